@@ -1,0 +1,77 @@
+// Package kernel holds the loops of generated twins. Only generated code
+// should call it.
+//
+// Every loop announces its turns to the [num.Run] before it starts, so that
+// hopeless work fails at once, and polls the run's context in each turn.
+//
+// The functions that return iterators only wrap a call, so that they are
+// inlined, and neither the loop's body nor the Run escapes to the heap.
+package kernel
+
+import (
+	"iter"
+	"reflect"
+
+	"github.com/liftgen/liftgen/rt/num"
+)
+
+// The least that a turn of each loop costs, in nanoseconds. Arithmetic on
+// large or precise numbers in its body accounts for itself.
+const (
+	rangeCost = 5
+	classCost = 10
+	termCost  = 100
+)
+
+var zero, one = num.I(0), num.I(1)
+
+// Range yields 0..n-1.
+func Range(r *num.Run, n num.Int) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		outer := r.Enter(n.Estimate(), rangeCost)
+		for i := range n.Int64() {
+			r.Poll()
+			if !yield(i) {
+				break
+			}
+		}
+		r.Leave(outer)
+	}
+}
+
+// Lazy returns a function that calls f once, when first asked for its result.
+// It is not safe for concurrent use.
+func Lazy[T any](f func() T) func() T {
+	var value T
+	var known bool
+	return func() T {
+		if !known {
+			value, known = f(), true
+		}
+		return value
+	}
+}
+
+// At returns s[i], or the zero value if i is out of range.
+func At[S ~[]E, E any](s S, i int64) E {
+	if uint64(i) < uint64(len(s)) {
+		return s[i]
+	}
+	var none E
+	return none
+}
+
+// Make returns a slice of n zero values, or of none if n is negative.
+func Make[E any](r *num.Run, n num.Int) []E {
+	r.Reserve(n.Estimate(), float64(max(reflect.TypeFor[E]().Size(), 1)))
+	return make([]E, max(n.Int64(), 0))
+}
+
+// A Panic is what a twin panics with where its source has a run-time panic.
+// It implements [runtime.Error].
+type Panic string
+
+func (p Panic) Error() string { return "runtime error: " + string(p) }
+
+// RuntimeError marks p as a [runtime.Error].
+func (p Panic) RuntimeError() {}

@@ -1,0 +1,91 @@
+package num
+
+import (
+	"math"
+
+	"github.com/liftgen/liftgen/rt"
+)
+
+// Precisions, in bits.
+const (
+	firstPrec  = 106 // two float64s
+	secondPrec = 256 // enough for ordinary cancellation, and hardly slower than less
+	maxPrec    = 1 << 17
+)
+
+// abandoned is the panic that ends a pass whose precision is too low.
+type abandoned struct{}
+
+// Refine calls body, and calls it again with more precision each time that it
+// needs more of a Real than the ball can tell. So body must start afresh, and
+// make its Reals itself. A Refine within another leaves the reruns to that one.
+func (r *Run) Refine(body func()) {
+	if r.refining {
+		body()
+		return
+	}
+	r.refining = true
+	outer := r.repeats
+	for r.pass(body); r.next != 0; r.pass(body) {
+		r.Poll()
+		r.Leave(outer)
+		r.prec, r.next = r.next, 0
+		m := r.meter()
+		m.prec, m.stirling = int(r.prec), nil
+	}
+	r.refining, r.prec = false, 0
+}
+
+func (r *Run) pass(body func()) {
+	defer func() {
+		if r.next != 0 { // any other panic goes on undisturbed
+			recover()
+		}
+	}()
+	body()
+}
+
+// Rerun reports whether this pass comes after the first.
+func (r *Run) Rerun() bool { return r.prec != 0 }
+
+// Precision returns the bits that the midpoint of a Real has in this pass.
+func (r *Run) Precision() int { return max(int(r.prec), firstPrec) }
+
+// abandon ends a pass that lacks the given bits, or +Inf if it cannot tell.
+//
+// The precision at least doubles, so that all passes together cost little
+// more than the last. It grows at most eightfold, as what a ball around zero
+// lacks is only an upper bound.
+func (r *Run) abandon(lacks float64) {
+	prec := float64(r.prec)
+	switch {
+	case !r.refining:
+		fail(rt.ErrTooLarge, "a number needs more than %d bits of precision outside Refine", firstPrec)
+	case r.prec == maxPrec:
+		fail(rt.ErrTooLarge, "a result is still uncertain at the cap of %d bits of precision; avoid subtracting nearly equal numbers", maxPrec)
+	case r.prec == 0:
+		r.next = secondPrec
+	case math.IsInf(lacks, 1):
+		r.next = min(4*r.prec, maxPrec)
+	default:
+		r.next = int32(min(prec+max(lacks+64, prec), 8*prec, maxPrec))
+	}
+	panic(abandoned{})
+}
+
+// Try returns f(x), or an unknown Real if that would abandon the pass or go
+// beyond the cap on exponents. It is for bounding f over a wide ball.
+func (r *Run) Try(f func(Real) Real, x Real) (y Real) {
+	outer := r.repeats
+	defer func() {
+		switch p := recover(); p {
+		case nil:
+		case abandoned{}, errExponent:
+			r.next, y = 0, r.rerun().lift(unknown)
+			r.Leave(outer)
+		default:
+			panic(p)
+		}
+	}()
+	return f(x)
+}
