@@ -59,19 +59,20 @@ func binomials(r *num.Run, w window, yield func(k, c num.Int) bool) {
 // SumReal returns Σ C(n,k) f(k) over each k in 0..n with lo ≤ k < hi.
 func SumReal(r *num.Run, n, lo, hi num.Int, f func(k num.Int) num.Real) num.Real {
 	w := clip(n, lo, hi)
+	if w.len() == 0 {
+		return r.Real(0)
+	}
+	first := r.RealChoose(n, w.lo)
 	outer := r.Enter(w.len(), termCost)
-	sum := sumReal(r, w, f)
+	sum := sumReal(r, w, first, f)
 	r.Leave(outer)
 	return sum
 }
 
-func sumReal(r *num.Run, w window, f func(k num.Int) num.Real) num.Real {
-	sum := r.Real(0)
-	if w.len() == 0 {
-		return sum
-	}
-	var c num.Real
-	r.Once(func() { c = r.RealChoose(w.n, w.lo) })
+// sumReal sums f over w, which is not empty, with weights that start from c
+// and change as the binomials do.
+func sumReal(r *num.Run, w window, c num.Real, f func(k num.Int) num.Real) num.Real {
+	var sum num.Real
 	for k := w.lo; ; {
 		r.Poll()
 		sum = sum.Add(c.Mul(f(k)))

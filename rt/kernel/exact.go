@@ -21,8 +21,8 @@ const fewTerms = 64
 
 // SumInt returns Σ C(n,k) inᵏ outⁿ⁻ᵏ f(k) over each k in 0..n with lo ≤ k < hi.
 func SumInt(r *num.Run, n, lo, hi, in, out num.Int, f func(k num.Int) num.Int) num.Int {
-	s := series{in, out, func(k num.Int) num.Rat { return f(k).Rat() }}
-	sum, _ := s.sum(r, clip(n, lo, hi))
+	s := series{n, in, out}
+	sum, _ := s.sum(r, clip(n, lo, hi), func(k num.Int) num.Rat { return f(k).Rat() })
 	return sum
 }
 
@@ -34,7 +34,8 @@ func SumRat(r *num.Run, n, lo, hi num.Int, in, out num.Rat, f func(k num.Int) nu
 	if w.len() > 0 {
 		r.Expect(n.Estimate() * (bitLen(d) - 1))
 	}
-	return r.QuoPow(num.Frac(series{a, b, f}.sum(r, w)), d, n)
+	s := series{n, a, b}
+	return r.QuoPow(num.Frac(s.sum(r, w, f)), d, n)
 }
 
 // commonDenominator rewrites a/b and c/d as x/den and y/den.
@@ -47,16 +48,14 @@ func commonDenominator(a, b, c, d num.Int) (x, y, den num.Int) {
 	return a.Mul(d.Quo(g)), c.Mul(b), b.Mul(d)
 }
 
-type series struct {
-	in, out num.Int
-	f       func(k num.Int) num.Rat
-}
+// A series is the weights of an exact sum. Its summand is passed beside it,
+// or it would escape to the heap with them.
+type series struct{ n, in, out num.Int }
 
-// A part is P, Q and T = t/den for one window.
-type part struct{ p, q, t, den num.Int }
+type summand = func(k num.Int) num.Rat
 
 // sum returns the sum over w as a fraction that may not be in lowest terms.
-func (s series) sum(r *num.Run, w window) (sum, den num.Int) {
+func (s *series) sum(r *num.Run, w window, f summand) (sum, den num.Int) {
 	// A weight of zero leaves at most one term.
 	if s.in.Sign() == 0 {
 		w = clip(w.n, w.lo, w.hi.Min(one))
@@ -67,30 +66,30 @@ func (s series) sum(r *num.Run, w window) (sum, den num.Int) {
 	switch {
 	case w.len() == 0:
 		return zero, one
-	case w.n.Int64() < fewTerms:
-		return s.horner(r, w)
+	case w.n.Estimate()*bitLen(s.in.Abs().Add(s.out.Abs()).Sub(one)) < 64:
+		return s.horner(r, w, f)
 	case w.len() > fewTerms:
-		s.probe(r, w)
+		s.probe(r, w, f)
 	}
 	first := r.Choose(w.n, w.lo)
 	outside := s.outside(r, w)
-	all := s.split(r, w, false, false)
-	return all.t.Mul(first).Quo(r.Product(w.lo, w.last())).Mul(outside), all.den
+	_, _, t, den := s.split(r, f, w.lo, w.hi.Sub(w.lo).Int64(), false, false)
+	return t.Mul(first).Quo(r.Product(w.lo, w.last())).Mul(outside), den
 }
 
 // outside returns the powers of in and out that all terms of w share.
-func (s series) outside(r *num.Run, w window) num.Int {
+func (s *series) outside(r *num.Run, w window) num.Int {
 	return r.Pow(s.in, w.lo).Mul(r.Pow(s.out, w.n.Sub(w.last())))
 }
 
-// horner sums a window whose binomials fit a word, as its factorials do not.
-func (s series) horner(r *num.Run, w window) (sum, den num.Int) {
+// horner sums a window whose weights fit a word, as its factorials would not.
+func (s *series) horner(r *num.Run, w window, f summand) (sum, den num.Int) {
 	sum, den = zero, one
 	power := one
 	binomials(r, w, func(k, c num.Int) bool {
-		f := s.f(k)
+		v := f(k)
 		var term num.Int
-		sum, term, den = commonDenominator(sum, den, f.Num(), f.Denom())
+		sum, term, den = commonDenominator(sum, den, v.Num(), v.Denom())
 		if w.lo.Less(k) {
 			sum, power = sum.Mul(s.out), r.Track(power.Mul(s.in))
 		}
@@ -102,39 +101,40 @@ func (s series) horner(r *num.Run, w window) (sum, den num.Int) {
 
 // probe fails at once if the sum is hopeless, going by the size of the
 // products and by the terms that are likely to be the largest.
-func (s series) probe(r *num.Run, w window) {
+func (s *series) probe(r *num.Run, w window, f summand) {
 	r.Expect(w.len() * (bitLen(w.n) + max(bitLen(s.in), bitLen(s.out))))
 	outer := r.Enter(w.len(), termCost)
 	bits := 0.0
 	for _, k := range [...]num.Int{w.last(), w.peak()} {
-		f := s.f(k)
-		bits = max(bits, bitLen(f.Num())+bitLen(f.Denom()))
+		v := f(k)
+		bits = max(bits, bitLen(v.Num())+bitLen(v.Denom()))
 	}
 	r.Leave(outer)
 	r.Leave(r.Enter(w.len(), termCost+bits/16))
 }
 
-// split returns the part for w. The largest products of all are the P of a
-// window at the right end and the Q of one at the left, which nothing needs.
-func (s series) split(r *num.Run, w window, needP, needQ bool) part {
-	if k := w.lo; k.Eq(w.last()) {
+// split returns P, Q and T = t/den for the n terms from k on. The largest
+// products of all are the P of a window at the right end and the Q of one at
+// the left, which nothing needs.
+func (s *series) split(r *num.Run, f summand, k num.Int, n int64, needP, needQ bool) (p, q, t, den num.Int) {
+	if n == 1 {
 		r.Poll()
-		f := s.f(k)
-		return part{w.n.Sub(k).Mul(s.in), k.Mul(s.out), f.Num(), f.Denom()}
+		v := f(k)
+		return s.n.Sub(k).Mul(s.in), k.Mul(s.out), v.Num(), v.Denom()
 	}
-	left, right := w.halves()
-	outer := r.Enter(2, termCost)
-	a, b := s.split(r, left, true, needQ), s.split(r, right, needP, true)
+	outer := r.Enter(2, 0)
+	p1, q1, t1, den := s.split(r, f, k, n/2, true, needQ)
+	p2, q2, t2, den2 := s.split(r, f, k.Add(num.I(n/2)), n-n/2, needP, true)
 	r.Leave(outer)
 
-	var z part
-	a.t, b.t, z.den = commonDenominator(a.t, a.den, b.t, b.den)
-	z.t, z.den = r.Track(a.t.Mul(b.q).Add(a.p.Mul(b.t))), r.Track(z.den)
+	if !den.Eq(den2) {
+		t1, t2, den = commonDenominator(t1, den, t2, den2)
+	}
 	if needP {
-		z.p = r.Track(a.p.Mul(b.p))
+		p = p1.Mul(p2)
 	}
 	if needQ {
-		z.q = r.Track(a.q.Mul(b.q))
+		q = q1.Mul(q2)
 	}
-	return z
+	return r.Track(p), r.Track(q), r.Track(t1.Mul(q2).Add(p1.Mul(t2))), r.Track(den)
 }

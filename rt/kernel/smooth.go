@@ -20,7 +20,7 @@ import (
 const (
 	// A shorter block is summed: that costs little more than bounding its
 	// halves and starting each from a fresh binomial.
-	leafTerms = 32
+	leafTerms = 24
 
 	// A shorter window has too little to skip.
 	directTerms = 256
@@ -37,7 +37,7 @@ func SumSmooth(r *num.Run, n, lo, hi num.Int, f func(k num.Real) num.Real) num.R
 	if w.len() <= directTerms || bitLen(w.hi) > 62 {
 		return SumReal(r, n, lo, hi, func(k num.Int) num.Real { return f(r.IntReal(k)) })
 	}
-	s := search{n: n, sum: r.Real(0), largest: math.Inf(-1), bits: firstPassBits, pending: new(blocks)}
+	s := search{sum: r.Real(0), largest: math.Inf(-1), bits: firstPassBits, pending: new(blocks)}
 	if r.Rerun() {
 		s.bits = float64(r.Precision())
 	}
@@ -63,7 +63,6 @@ func SumSmooth(r *num.Run, n, lo, hi num.Int, f func(k num.Real) num.Real) num.R
 // A search is the state of SumSmooth. Magnitudes are logarithms to base 2.
 // The Run and f are passed beside it, or they would escape with its contents.
 type search struct {
-	n       num.Int
 	bits    float64  // how far below the largest block a block still matters
 	sum     num.Real // of the blocks summed so far
 	largest float64  // of those blocks
@@ -146,7 +145,9 @@ func (s *search) open(r *num.Run, f func(num.Real) num.Real, w window) {
 		return
 	}
 	s.done += w.len()
-	part := sumReal(r, w, func(k num.Int) num.Real { return f(r.IntReal(k)) })
+	// Weights that start from 1 keep an ordinary size, which is quicker.
+	part := sumReal(r, w, r.Real(1), func(k num.Int) num.Real { return f(r.IntReal(k)) })
+	r.Once(func() { part = part.Mul(r.RealChoose(w.n, w.lo)) })
 	s.sum, s.largest = s.sum.Add(part), max(s.largest, part.LogBound())
 }
 

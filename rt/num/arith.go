@@ -1,6 +1,9 @@
 package num
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // Add, Mul and Quo compute the usual case first: two finite balls of the
 // first pass. Infinities and NaNs flow through that harmlessly, and give a
@@ -8,8 +11,8 @@ import "math"
 
 // Add returns x+y.
 func (x Real) Add(y Real) Real {
-	if x.fine != nil || y.fine != nil || x.exp != y.exp {
-		return addUnlike(&x, &y)
+	if x.extra != y.extra || x.fine() != nil {
+		return addUnlike(x, y)
 	}
 	hi, lo := twoSum(x.hi, y.hi)
 	rad := x.rad + y.rad
@@ -22,27 +25,29 @@ func (x Real) Add(y Real) Real {
 	rad *= slack
 	switch {
 	case inScale(math.Abs(hi) + rad):
-		return Real{hi: hi, lo: lo, rad: rad, exp: x.exp}
+		return Real{hi, lo, rad, x.extra}
 	case math.Abs(hi)+rad <= math.MaxFloat64:
-		return ball(hi, lo, rad, x.exp)
+		return ball(hi, lo, rad, x.exp())
 	}
-	return addUnlike(&x, &y)
+	return addUnlike(x, y)
 }
 
-func addUnlike(x, y *Real) Real {
+func addUnlike(x, y Real) Real {
 	switch {
 	case !x.Finite() || !y.Finite():
-		return special(*x, *y, x.hi+y.hi, false)
-	case x.fine != nil || y.fine != nil:
-		return rerunOf(*x, *y).add(*x, *y)
+		return special(x, y, x.hi+y.hi, false)
+	case x.fine() != nil || y.fine() != nil:
+		return rerunOf(x, y).add(x, y)
 	case x.isZero():
-		return *y
+		return y
 	case y.isZero():
-		return *x
-	case x.exp > y.exp:
-		return x.Add(y.at(x.exp))
+		return x
+	case x.exp() < y.exp():
+		x, y = y, x
 	}
-	return y.Add(x.at(y.exp))
+	y = y.shift(y.exp() - x.exp())
+	y.extra = x.extra
+	return x.Add(y)
 }
 
 // special returns the result of an operation on x and y that is not finite
@@ -60,19 +65,19 @@ func special(x, y Real, f float64, inDoubt bool) Real {
 
 // Sub returns x-y.
 func (x Real) Sub(y Real) Real {
-	if y.fine != nil {
+	if y.fine() != nil {
 		return x.Add(y.Neg())
 	}
-	return x.Add(Real{hi: -y.hi, lo: -y.lo, rad: y.rad, exp: y.exp})
+	return x.Add(Real{-y.hi, -y.lo, y.rad, y.extra})
 }
 
 // Neg returns -x.
 func (x Real) Neg() Real {
-	f := x.fine
-	if f != nil {
-		f = f.neg()
+	x.hi, x.lo = -x.hi, -x.lo
+	if f := x.fine(); f != nil {
+		return x.with(fine{new(big.Int).Neg(f.mant), f.exp, f.err, f.meter})
 	}
-	return Real{-x.hi, -x.lo, x.rad, x.exp, f}
+	return x
 }
 
 // Abs returns |x|.
@@ -98,16 +103,17 @@ func (x Real) Mul(y Real) Real {
 	case y.lo != 0:
 		hi, lo, rad = addProduct(hi, lo, y.lo, x.hi)
 	}
-	exp := x.exp + y.exp
-	switch {
-	case x.fine == nil && y.fine == nil && inScale(math.Abs(hi)+rad) && uint64(exp+maxExp) <= 2*maxExp:
-		return Real{hi: hi, lo: lo, rad: rad, exp: exp}
+	switch ok := inScale(math.Abs(hi) + rad); {
+	case ok && y.extra == nil && x.fine() == nil:
+		return Real{hi, lo, rad, x.extra}
+	case ok && x.extra == nil && y.fine() == nil:
+		return Real{hi, lo, rad, y.extra}
 	case !x.Finite() || !y.Finite():
 		return special(x, y, x.hi*y.hi, x.straddles() || y.straddles())
-	case x.fine != nil || y.fine != nil:
+	case x.fine() != nil || y.fine() != nil:
 		return rerunOf(x, y).mul(x, y)
 	}
-	return ball(hi, lo, rad, exp)
+	return ball(hi, lo, rad, x.exp()+y.exp())
 }
 
 // addProduct returns hi+lo + ab, where ab is about as small as lo, with a
@@ -131,7 +137,7 @@ func (x Real) Quo(y Real) Real {
 	if !(least > 0 && least <= maxScale) || !x.Finite() {
 		return quoSpecial(x, y)
 	}
-	if x.fine != nil || y.fine != nil {
+	if x.fine() != nil || y.fine() != nil {
 		return rerunOf(x, y).quo(x, y)
 	}
 	// Long division with two digits. The remainders by FMA are exact.
@@ -148,10 +154,10 @@ func (x Real) Quo(y Real) Real {
 		rad = (rad + math.Abs(q)*0x1p-101) * slack
 	}
 	hi, lo := quickTwoSum(q, next)
-	if exp := x.exp - y.exp; inScale(math.Abs(hi)+rad) && uint64(exp+maxExp) <= 2*maxExp {
-		return Real{hi: hi, lo: lo, rad: rad, exp: exp}
+	if y.extra == nil && inScale(math.Abs(hi)+rad) {
+		return Real{hi, lo, rad, x.extra}
 	}
-	return ball(hi, lo, rad, x.exp-y.exp)
+	return ball(hi, lo, rad, x.exp()-y.exp())
 }
 
 func quoSpecial(x, y Real) Real {
@@ -175,7 +181,6 @@ func (x Real) Sqrt() Real {
 	case m != nil && !x.wide():
 		return m.sqrt(x)
 	}
-	x = x.at(x.exp &^ 1)
 	s := math.Sqrt(x.hi)
 	rest := math.FMA(-s, s, x.hi) + x.lo
 	rad := 0.0
@@ -183,7 +188,7 @@ func (x Real) Sqrt() Real {
 		rad = (x.rad/(s+math.Sqrt(max(x.least(), 0))) + s*0x1p-102) * slack
 	}
 	hi, lo := quickTwoSum(s, rest/(2*s))
-	return m.lift(ball(hi, lo, rad, x.exp/2))
+	return m.lift(ball(hi, lo, rad, x.exp()/2))
 }
 
 // Min returns the lesser of x and y, or NaN if either is.

@@ -63,16 +63,16 @@ func (r *Run) IsNaN(x Real) bool {
 // nearestInt returns the integer nearest to the midpoint of x, if the radius
 // is below ¼ and x is not too large to write out.
 func (x Real) nearestInt() (_ Int, ok bool) {
-	if x.exp == 0 && math.Abs(x.hi) < 1<<62 && x.rad < 0.25 {
+	if x.exp() == 0 && math.Abs(x.hi) < 1<<62 && x.rad < 0.25 {
 		n := math.RoundToEven(x.hi)
 		return I(int64(n) + int64(math.RoundToEven(x.hi-n+x.lo))), true
 	}
 	if x.LogBound() > 1<<24 || x.err().LogBound() >= -2 {
 		return Int{}, false
 	}
-	f := x.fine
+	f := x.fine()
 	if f == nil {
-		f = (&meter{prec: secondPrec}).lift(x).fine
+		f = (&meter{prec: secondPrec}).lift(x).fine()
 	}
 	z := new(large)
 	z.Rsh(z.Add(shifted(f.mant, f.exp+1), big.NewInt(1)), 1)
@@ -125,7 +125,7 @@ func (r *Run) Trunc(x Real) Int {
 // fails if it is finite but too large.
 func (r *Run) Float64(x Real) float64 {
 	const tolerance = 0x1p-34
-	if x.exp == 0 && x.rad <= tolerance*math.Abs(x.hi) {
+	if x.exp() == 0 && x.rad <= tolerance*math.Abs(x.hi) {
 		return x.hi
 	}
 	return r.result(x, tolerance)
@@ -142,7 +142,7 @@ func (r *Run) result(x Real, tolerance float64) float64 {
 		return x.hi
 	}
 	size := math.Abs(x.hi)
-	if math.IsInf(ldexp(size-x.rad, x.exp), 1) {
+	if math.IsInf(ldexp(size-x.rad, x.exp()), 1) {
 		overflowFloat(x.LogBound())
 	}
 	if x.rad > tolerance*size {
@@ -154,5 +154,5 @@ func (r *Run) result(x Real, tolerance float64) float64 {
 			r.abandon(lacks)
 		}
 	}
-	return min(max(ldexp(x.hi, x.exp), -math.MaxFloat64), math.MaxFloat64)
+	return min(max(ldexp(x.hi, x.exp()), -math.MaxFloat64), math.MaxFloat64)
 }

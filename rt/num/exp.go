@@ -46,7 +46,7 @@ func init() {
 
 // Exp returns eˣ.
 func (x Real) Exp() Real {
-	if x.fine == nil && x.exp == 0 && math.Abs(x.hi) < 0x1p40 && x.rad <= 0.25 {
+	if x.extra == nil && math.Abs(x.hi) < 0x1p40 && x.rad <= 0.25 {
 		return expNarrow(x.hi, x.lo, x.rad)
 	}
 	m := x.rerun()
@@ -54,7 +54,7 @@ func (x Real) Exp() Real {
 		return special(x, x, math.Exp(x.hi), false)
 	}
 	lo, hi := x.bounds()
-	switch rad := ldexp(x.rad, x.exp); {
+	switch rad := ldexp(x.rad, x.exp()); {
 	case lo > maxLog:
 		panic(errExponent)
 	case hi > maxLog:
@@ -67,8 +67,9 @@ func (x Real) Exp() Real {
 		return m.exp(x)
 	}
 	// Take out the powers of two, which expNarrow could not count exactly.
-	twos := math.Round(ldexp(x.hi, x.exp) * math.Log2E)
-	x = x.Sub(ln2.Mul(Real{hi: twos})).at(0)
+	twos := math.Round(ldexp(x.hi, x.exp()) * math.Log2E)
+	x = x.Sub(ln2.Mul(Real{hi: twos}))
+	x = x.shift(x.exp())
 	return expNarrow(x.hi, x.lo, x.rad).scale(int64(twos))
 }
 
@@ -97,11 +98,9 @@ func expNarrow(hi, lo, rad float64) Real {
 	rad = y * (rad + rad*rad + 0x1p-83 + math.Abs(hi)*0x1p-101) * slack
 
 	exp := int64(k) >> stepBits
-	if -200 < exp && exp < 200 {
-		scale := pow2(exp)
-		return Real{hi: y * scale, lo: yLo * scale, rad: rad * scale}
-	}
-	return Real{hi: y, lo: yLo, rad: rad, exp: exp}
+	step := stepFor(exp)
+	scale := pow2(exp - step)
+	return Real{y * scale, yLo * scale, rad * scale, scaleOf(step)}
 }
 
 // Log returns the natural logarithm of x.
@@ -120,12 +119,12 @@ func (x Real) Log() Real {
 		rad = math.Log1p(rad) * slack
 	}
 	switch m := x.rerun(); {
-	case m == nil && magnitude(x.exp) < 1<<40:
-		return logNarrow(x.hi, x.lo, x.exp, rad)
+	case m == nil && magnitude(x.exp()) < 1<<40:
+		return logNarrow(x.hi, x.lo, x.exp(), rad)
 	case m != nil && !x.wide():
 		return m.log(x)
 	default:
-		return m.lift(logNarrow(x.hi, x.lo, 0, rad).Add(ln2.Times(I(x.exp))))
+		return m.lift(logNarrow(x.hi, x.lo, 0, rad).Add(ln2.Times(I(x.exp()))))
 	}
 }
 

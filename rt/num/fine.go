@@ -19,7 +19,20 @@ type fine struct {
 
 // coarse returns a first-pass ball that encloses x.
 func (x Real) coarse() Real {
-	x.fine = nil
+	if x.fine() != nil {
+		x.extra = scaleOf(x.exp())
+	}
+	return x
+}
+
+// with returns the Real for f, which x encloses.
+func (x Real) with(f fine) Real {
+	both := &struct {
+		extra
+		fine fine
+	}{fine: f}
+	both.extra = extra{x.exp(), &both.fine}
+	x.extra = &both.extra
 	return x
 }
 
@@ -28,22 +41,17 @@ func (x Real) wide() bool { return x.rad > math.Abs(x.hi)*0x1p-20 }
 
 // lift returns x at the precision of m. A nil m is the first pass.
 func (m *meter) lift(x Real) Real {
-	if m == nil || x.fine != nil {
+	if m == nil || x.fine() != nil {
 		return x
 	}
 	if !x.Finite() {
-		x.fine = &fine{mant: new(big.Int), meter: m}
-		return x
+		return x.with(fine{mant: new(big.Int), meter: m})
 	}
-	return m.liftFinite(x)
-}
-
-func (m *meter) liftFinite(x Real) Real {
 	hi, exp := split(x.hi)
-	z := m.round(big.NewInt(hi), exp+x.exp, x.err())
+	z := m.round(big.NewInt(hi), exp+x.exp(), x.err())
 	if x.lo != 0 {
 		lo, exp := split(x.lo)
-		z = z.Add(m.round(big.NewInt(lo), exp+x.exp, Real{}))
+		z = z.Add(m.round(big.NewInt(lo), exp+x.exp(), Real{}))
 	}
 	return z
 }
@@ -67,8 +75,7 @@ func (m *meter) round(mant *big.Int, exp int64, err Real) Real {
 	case exp+int64(mant.BitLen()) < -maxExp:
 		mant, exp, err = new(big.Int), 0, x.spread()
 	}
-	x.fine = &fine{mant, exp, err, m}
-	return x
+	return x.with(fine{mant, exp, err, m})
 }
 
 // truncate drops the low n bits of |z|. Unlike Rsh it never gains a bit.
@@ -98,11 +105,9 @@ func (f *fine) size() float64 { return float64(f.mant.BitLen()) }
 // top returns the exponent just above the highest bit of f's midpoint.
 func (f *fine) top() int64 { return f.exp + int64(f.mant.BitLen()) }
 
-func (f *fine) neg() *fine { return &fine{new(big.Int).Neg(f.mant), f.exp, f.err, f.meter} }
-
 func (m *meter) add(x, y Real) Real {
 	m.charge(0)
-	a, b := m.lift(x).fine, m.lift(y).fine
+	a, b := m.lift(x).fine(), m.lift(y).fine()
 	if a.mant.Sign() == 0 || b.mant.Sign() != 0 && a.top() < b.top() {
 		a, b = b, a
 	}
@@ -120,7 +125,7 @@ func (m *meter) add(x, y Real) Real {
 }
 
 func (m *meter) mul(x, y Real) Real {
-	a, b := m.lift(x).fine, m.lift(y).fine
+	a, b := m.lift(x).fine(), m.lift(y).fine()
 	m.charge(mulCost(a.size(), b.size()))
 	err := x.coarse().Mul(b.err).Add(y.coarse().Mul(a.err))
 	return m.round(new(big.Int).Mul(a.mant, b.mant), a.exp+b.exp, err)
@@ -128,7 +133,7 @@ func (m *meter) mul(x, y Real) Real {
 
 // quo returns x/y, for a y that is clear of zero.
 func (m *meter) quo(x, y Real) Real {
-	a, b := m.lift(x).fine, m.lift(y).fine
+	a, b := m.lift(x).fine(), m.lift(y).fine()
 	m.charge(quoCost(float64(m.prec)+b.size(), b.size()))
 	shift := int64(m.prec + b.mant.BitLen() - a.mant.BitLen())
 	exp := a.exp - b.exp - shift
@@ -145,7 +150,7 @@ func (m *meter) quo(x, y Real) Real {
 
 // sqrt returns √x, for a narrow positive x.
 func (m *meter) sqrt(x Real) Real {
-	a, prec := x.fine, float64(m.prec)
+	a, prec := x.fine(), float64(m.prec)
 	m.charge(math.Log2(prec) * quoCost(2*prec, prec))
 	exp := (a.top() - 2*int64(m.prec)) &^ 1
 	square := shifted(a.mant, a.exp-exp)
@@ -165,7 +170,7 @@ func (m *meter) sqrt(x Real) Real {
 // of fewer than 2¹⁰ terms errs by at most 4 units, and each squaring doubles
 // the relative error and adds 2 units, which leaves less than 2^(s+14-w).
 func (m *meter) exp(x Real) Real {
-	a := x.fine
+	a := x.fine()
 	spread := a.err.Mul(Real{hi: 1.25}) // eʳ-1 ≤ r + r²
 	if a.mant.Sign() == 0 {
 		return m.lift(unit).Add(spread)

@@ -53,7 +53,7 @@ func (r *Run) Track(x Int) Int {
 }
 
 // compute returns op(x, y), which has at most the given bits and cost.
-// All arithmetic on large values goes through it, to be estimated first and
+// Arithmetic on long values goes through it, to be estimated first and
 // to be abandoned if the context ends.
 func compute(op func(z, x, y *big.Int) *big.Int, x, y Int, bits, cost float64) Int {
 	z := &large{meter: cmp.Or(x.meter(), y.meter())}
@@ -65,6 +65,39 @@ func compute(op func(z, x, y *big.Int) *big.Int, x, y Int, bits, cost float64) I
 		op(&z.Int, x.view(), y.view())
 	}
 	return z.seal()
+}
+
+// short returns room for a result of x and y with the given words, or nil if
+// that is many. For a short result, allocating and estimating would cost more
+// than the arithmetic, so it takes one allocation and bypasses compute.
+func short(x, y Int, words int) (z *large) {
+	switch {
+	case words <= 4:
+		both := new(struct {
+			large
+			words [4]big.Word
+		})
+		z = &both.large
+		z.SetBits(both.words[:0])
+	case words <= 12:
+		both := new(struct {
+			large
+			words [12]big.Word
+		})
+		z = &both.large
+		z.SetBits(both.words[:0])
+	default:
+		return nil
+	}
+	z.meter = cmp.Or(x.meter(), y.meter())
+	return z
+}
+
+func (x Int) words() int {
+	if x.large == nil {
+		return 64 / bits.UintSize
+	}
+	return len(x.large.Bits())
 }
 
 // linear is compute for an op that passes over its operands once.
@@ -80,10 +113,20 @@ func addLarge(x, y Int) Int {
 	case y.small == 0:
 		return x
 	}
+	if z := short(x, y, max(x.words(), y.words())+1); z != nil {
+		z.Add(x.view(), y.view())
+		return z.seal()
+	}
 	return linear((*big.Int).Add, x, y)
 }
 
-func subLarge(x, y Int) Int { return linear((*big.Int).Sub, x, y) }
+func subLarge(x, y Int) Int {
+	if z := short(x, y, max(x.words(), y.words())+1); z != nil {
+		z.Sub(x.view(), y.view())
+		return z.seal()
+	}
+	return linear((*big.Int).Sub, x, y)
+}
 
 // manyZeros is the number of trailing zero bits from which shifting them out
 // and back in is cheaper than multiplying by them.
@@ -95,6 +138,10 @@ func mulLarge(x, y Int) Int {
 		return y
 	case y == one:
 		return x
+	}
+	if z := short(x, y, x.words()+y.words()); z != nil {
+		z.Mul(x.view(), y.view())
+		return z.seal()
 	}
 	if x.large != nil && y.large != nil {
 		if i, j := x.trailingZeros(), y.trailingZeros(); i+j >= manyZeros {

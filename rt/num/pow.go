@@ -96,7 +96,7 @@ func (x Real) powOfTwo(n Int) (_ Real, ok bool) {
 	if x.rad != 0 || x.lo != 0 || math.Float64bits(x.hi)<<12 != 0 {
 		return Real{}, false
 	}
-	exp := n.Mul(I(int64(math.Ilogb(x.hi)) + x.exp)).small
+	exp := n.Mul(I(int64(math.Ilogb(x.hi)) + x.exp())).small
 	return x.rerun().lift(unit.scale(min(max(exp, -2*maxExp), 2*maxExp))), true
 }
 

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-
-	"github.com/liftgen/liftgen/rt"
 )
 
 // A Real is a ball that encloses a real number: (hi+lo ± rad)×2^exp. The
@@ -20,74 +18,44 @@ import (
 // Run. One computed from zero values alone has only that of the first pass.
 type Real struct {
 	// |lo| ≤ 2⁻⁵³|hi|. Unless the ball is exactly zero or not finite, when
-	// exp is 0, |hi|+rad is within a factor of maxScale of 1. So no product
-	// of two can overflow, and what underflows is far less than slack adds.
+	// exp is 0, |hi|+rad is in scale. So no product of two can overflow, and
+	// what underflows is far less than slack adds.
 	hi, lo, rad float64
-	exp         int64
 
-	// In a rerun, fine is the real ball, and the fields above enclose it.
-	fine *fine
+	// The compiler keeps structs of up to four words in registers, which
+	// makes arithmetic several times faster. So the rest is behind a pointer,
+	// which is nil for ordinary magnitudes in the first pass.
+	*extra
 }
 
-const (
-	maxScale = 0x1p256
-	maxExp   = 1 << 61
+type extra struct {
+	exponent int64 // a multiple of scaleBits
+	precise  *fine // in a rerun this is the real ball, which the rest encloses
+}
 
-	// A radius is computed in a few roundings to nearest, and then
-	// multiplied by slack to make it an upper bound.
-	slack = 1 + 0x1p-48
-)
+func (e *extra) exp() int64 {
+	if e == nil {
+		return 0
+	}
+	return e.exponent
+}
+
+func (e *extra) fine() *fine {
+	if e == nil {
+		return nil
+	}
+	return e.precise
+}
+
+// A radius is computed in a few roundings to nearest, and then multiplied by
+// slack to make it an upper bound.
+const slack = 1 + 0x1p-48
 
 var (
 	unknown = Real{rad: math.Inf(1)}
 	nan     = Real{hi: math.NaN()}
 	unit    = Real{hi: 1}
-
-	errExponent = &failure{rt.ErrTooLarge, "a number's binary exponent is beyond the cap of 2^61; work with its logarithm"}
 )
-
-// inScale reports whether a ball of this size needs no rescaling.
-func inScale(size float64) bool { return size >= 1/maxScale && size <= maxScale }
-
-// ball returns (hi+lo ± rad)×2^exp for any finite hi, lo and rad.
-func ball(hi, lo, rad float64, exp int64) Real {
-	size := math.Abs(hi) + rad
-	if inScale(size) && -maxExp <= exp && exp <= maxExp {
-		return Real{hi: hi, lo: lo, rad: rad, exp: exp}
-	}
-	if size == 0 {
-		return Real{}
-	}
-	x := Real{hi: hi, lo: lo, rad: rad, exp: exp}
-	_, e := math.Frexp(size)
-	switch exp += int64(e); {
-	case exp > maxExp && x.straddles():
-		return unknown
-	case exp > maxExp:
-		panic(errExponent)
-	case exp < -maxExp:
-		return Real{rad: 1, exp: -maxExp}
-	case -200 < exp && exp < 200:
-		exp = 0 // where most other numbers are, so that sums need no alignment
-	}
-	return x.at(x.exp + (exp-x.exp)/2).at(exp)
-}
-
-// at re-expresses x with the given exponent, at most 1000 below its own.
-// The result may be out of scale.
-func (x Real) at(exp int64) Real {
-	d := x.exp - exp
-	if d < -700 {
-		return Real{rad: maxScale * 0x1p-700, exp: exp}
-	}
-	s := pow2(d)
-	hi, lo, rad := float64(x.hi*s), float64(x.lo*s), float64(x.rad*s)
-	const tiny = 0x1p-1000
-	if x.hi != 0 && math.Abs(hi) < tiny || x.lo != 0 && math.Abs(lo) < tiny || x.rad != 0 && rad < tiny {
-		lo, rad = 0, rad*slack+4*tiny // something may have underflowed
-	}
-	return Real{hi: hi, lo: lo, rad: rad, exp: exp}
-}
 
 // Real returns f, exactly.
 func (r *Run) Real(f float64) Real {
@@ -102,16 +70,19 @@ func (r *Run) IntReal(x Int) Real {
 	if r.prec == 0 && uint64(x.small) <= 1<<53 {
 		return Real{hi: float64(x.small)}
 	}
-	return intReal(r, x)
+	return r.rerun().integer(x)
 }
-
-func intReal(r *Run, x Int) Real { return r.rerun().integer(x) }
 
 // RatReal returns x as a Real.
 func (r *Run) RatReal(x Rat) Real { return r.IntReal(x.num).Quo(r.IntReal(x.Denom())) }
 
-// Between returns a ball that holds every number from lo to hi.
-func (r *Run) Between(lo, hi int64) Real { return r.IntReal(I(lo)).hull(r.IntReal(I(hi))) }
+// Between returns a ball that holds every number from lo up to hi.
+func (r *Run) Between(lo, hi int64) Real {
+	if r.prec == 0 && uint64(lo|hi) < 1<<52 {
+		return Real{hi: float64(lo+hi) / 2, rad: float64(hi-lo) / 2}
+	}
+	return r.IntReal(I(lo)).hull(r.IntReal(I(hi)))
+}
 
 // rerun returns the meter that gives new Reals their precision, which is
 // nil in the first pass.
@@ -124,10 +95,10 @@ func (r *Run) rerun() *meter {
 
 // rerun is like [Run.rerun], for the pass that made x.
 func (x Real) rerun() *meter {
-	if x.fine == nil {
-		return nil
+	if f := x.fine(); f != nil {
+		return f.meter
 	}
-	return x.fine.meter
+	return nil
 }
 
 func rerunOf(x, y Real) *meter { return cmp.Or(x.rerun(), y.rerun()) }
@@ -170,16 +141,7 @@ func approximate(mant *big.Int, exp int64) Real {
 	if int(mant.TrailingZeroBits()) < n-106 {
 		rad = 0x1p-106
 	}
-	return ball(hi, lo, rad, 0).scale(exp + int64(n))
-}
-
-// scale returns x×2ⁿ, for a finite first-pass x.
-func (x Real) scale(n int64) Real {
-	if n += x.exp; -200 < n && n < 200 {
-		x.exp = n
-		x, n = x.at(0), 0
-	}
-	return ball(x.hi, x.lo, x.rad, n)
+	return ball(hi, lo, rad, exp+int64(n))
 }
 
 // Finite reports whether x is surely neither infinite nor NaN.
@@ -193,7 +155,7 @@ func (x Real) isUnknown() bool { return x.rad > math.MaxFloat64 }
 func (x Real) isZero() bool    { return x.hi == 0 && x.rad == 0 }
 
 // is reports whether x is exactly f, which is in scale.
-func (x Real) is(f float64) bool { return x.rad == 0 && x.lo == 0 && ldexp(x.hi, x.exp) == f }
+func (x Real) is(f float64) bool { return x.rad == 0 && x.lo == 0 && ldexp(x.hi, x.exp()) == f }
 
 // least returns a lower bound on |x|/2^exp, up to one rounding.
 func (x Real) least() float64 { return float64(math.Abs(x.hi)*(1-0x1p-51)) - x.rad }
@@ -206,7 +168,7 @@ func (x Real) straddles() bool { return x.rad > 0 && x.least() <= 0 }
 func (x Real) bounds() (lo, hi float64) {
 	const tiny = 0x1p-1022 // covers underflow
 	rad := (x.rad + math.Abs(x.hi)*0x1p-51) * slack
-	return ldexp(x.hi-rad, x.exp) - tiny, ldexp(x.hi+rad, x.exp) + tiny
+	return ldexp(x.hi-rad, x.exp()) - tiny, ldexp(x.hi+rad, x.exp()) + tiny
 }
 
 // LogBound returns an upper bound on log₂|x|: -Inf if x is exactly zero, and
@@ -218,8 +180,13 @@ func (x Real) LogBound() float64 {
 	case x.isZero():
 		return math.Inf(-1)
 	}
-	log := math.Log2(math.Abs(x.hi)+x.rad) + float64(x.exp)
+	log := math.Log2(math.Abs(x.hi)+x.rad) + float64(x.exp())
 	return log + math.Abs(log)*0x1p-50 + 0x1p-30
+}
+
+// top returns an n for which |x| is less than about 2ⁿ, for a finite x ≠ 0.
+func (x Real) top() int64 {
+	return int64(math.Float64bits(math.Abs(x.hi)+x.rad)>>52) - 1022 + x.exp()
 }
 
 // Widen returns x ± 2^log.
@@ -231,33 +198,33 @@ func (x Real) Widen(log float64) Real {
 // arithmetic propagates them, and Add applies them.
 
 // ulp returns 0 ± 2ⁿ.
-func ulp(n int64) Real { return Real{rad: 1}.scale(n) }
+func ulp(n int64) Real { return ball(0, 0, 1, n) }
 
 // err returns x less its midpoint, for a finite x.
 func (x Real) err() Real {
-	if x.fine != nil {
-		return x.fine.err
+	if f := x.fine(); f != nil {
+		return f.err
 	}
-	return ball(0, 0, x.rad, x.exp)
+	return ball(0, 0, x.rad, x.exp())
 }
 
 // radius returns the radius of an error, as a number.
-func (x Real) radius() Real { return Real{hi: x.rad, exp: x.exp} }
+func (x Real) radius() Real { return Real{hi: x.rad, extra: x.extra} }
 
 // spread returns a ball around zero that encloses x.
 func (x Real) spread() Real {
 	if !x.Finite() {
 		return unknown
 	}
-	return ball(0, 0, (math.Abs(x.hi)+x.rad)*slack, x.exp)
+	return ball(0, 0, (math.Abs(x.hi)+x.rad)*slack, x.exp())
 }
 
 // mid returns the midpoint of the finite x.
 func (x Real) mid() Real {
-	if f := x.fine; f != nil {
+	if f := x.fine(); f != nil {
 		return f.meter.round(f.mant, f.exp, Real{})
 	}
-	return ball(x.hi, x.lo, 0, x.exp)
+	return ball(x.hi, x.lo, 0, x.exp())
 }
 
 // hull returns a ball that encloses x, y and all between them.
@@ -267,5 +234,5 @@ func (x Real) hull(y Real) Real {
 
 // String describes x, for debugging.
 func (x Real) String() string {
-	return fmt.Sprintf("(%g%+g ± %g)×2^%d", x.hi, x.lo, x.rad, x.exp)
+	return fmt.Sprintf("(%g%+g ± %g)×2^%d", x.hi, x.lo, x.rad, x.exp())
 }

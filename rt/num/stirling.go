@@ -80,7 +80,7 @@ func (s *stirling) tail(n Real) Real {
 	var sum Real
 	for j := 0; ; j++ {
 		term := s.coeffs[j].Mul(power)
-		if j == len(s.coeffs)-1 || term.LogBound() < -float64(s.prec) {
+		if j == len(s.coeffs)-1 || term.top() < -int64(s.prec) {
 			return sum.Add(term.spread())
 		}
 		sum, power = sum.Add(term), power.Mul(step)
