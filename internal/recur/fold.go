@@ -1,0 +1,332 @@
+package recur
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A recurrence is one scalar's turn: next uses no other variable's old value.
+type recurrence struct {
+	old, init, next *term.Term
+	wrap            types.Type // the unsigned type of old, or nil
+}
+
+// monoids are the built-in ways to fold each kind of value.
+var monoids = map[term.Kind][]term.Op{
+	term.Int:    {term.Add, term.Mul, term.Max, term.Min, term.BitXor, term.BitOr, term.BitAnd},
+	term.Rat:    {term.Add, term.Mul, term.Max, term.Min},
+	term.Real:   {term.Add, term.Mul, term.Max, term.Min, term.MathMax, term.MathMin},
+	term.String: {term.Max, term.Min},
+}
+
+// findFolds sets after for each variable that does not need the turns in order.
+func (s *solver) findFolds() {
+	scalars := map[*variable]*term.Term{}
+	for _, v := range s.vars {
+		scalars[v] = v.Old
+		if len(v.Keys) > 0 {
+			scalars[v] = s.NewVar(v.Old.Name, v.Init.Type)
+		}
+	}
+	nexts := map[*variable]*term.Term{}
+	all := s.olds()
+	for _, v := range s.vars {
+		nexts[v] = s.pointwise(v, scalars)
+		all = append(all, scalars[v])
+	}
+	for _, v := range s.vars {
+		others := slices.DeleteFunc(slices.Clone(all), func(t *term.Term) bool { return t == scalars[v] })
+		if v.after == nil && !nexts[v].Uses(others...) {
+			v.after = s.solve(recurrence{scalars[v], v.Init, nexts[v], v.Old.Go})
+		}
+		if v.after == nil {
+			s.findUserFold(v, scalars, nexts)
+		}
+		if v.after == nil {
+			s.findFirstOrBest(v, scalars, nexts)
+		}
+	}
+}
+
+// solve returns the function from a number of turns to the value after them,
+// or nil if r is no fold.
+func (s *solver) solve(r recurrence) func(n *term.Term) *term.Term {
+	if r.old.Kind() == term.Bool {
+		return s.solveBool(r)
+	}
+	if c, ok := s.changeOf(fold{}, r.old, r.next); ok {
+		return s.lastWrite(fold{}, r, c)
+	}
+	for _, op := range monoids[r.old.Kind()] {
+		if after := s.solveWith(fold{Monoid: term.Monoid{Op: op}}, r); after != nil {
+			return after
+		}
+	}
+	if r.old.Kind() == term.Real {
+		for _, op := range []term.Op{term.Max, term.Min} {
+			for _, nan := range []nanRule{skipsNaN, trapsNaN} {
+				if after := s.solveWith(fold{term.Monoid{Op: op}, nan}, r); after != nil {
+					return after
+				}
+			}
+		}
+	}
+	return s.singleVisit(r)
+}
+
+func (s *solver) solveWith(f fold, r recurrence) func(n *term.Term) *term.Term {
+	next, wrap := r.next, func(t *term.Term) *term.Term { return t }
+	if r.wrap != nil && f.Op != term.Min && f.Op != term.Max {
+		next = s.Unwrap(next, r.wrap)
+		wrap = func(t *term.Term) *term.Term { return s.Wrap(t, r.wrap) }
+	}
+	c, ok := s.changeOf(f, r.old, next)
+	if !ok || c.resets != s.False && f.nan != spreadsNaN {
+		return nil
+	}
+	after := func(n *term.Term) *term.Term { return s.combine(f, r.init, s.foldOver(f.Monoid, n, c.by)) }
+	switch {
+	case c.resets == s.False:
+	case f.Op == term.Mul && isZero(s.Assume(c.by, c.resets)):
+		if r.old.Kind() == term.Real {
+			after = s.absorbing(f, r, c)
+		}
+	default:
+		after = s.lastWrite(f, r, c)
+	}
+	return func(n *term.Term) *term.Term { return wrap(after(n)) }
+}
+
+// combine joins the value before a loop with the fold of its turns.
+func (s *solver) combine(f fold, init, all *term.Term) *term.Term {
+	switch f.nan {
+	case skipsNaN:
+		return s.If(s.beats(f.Op, all, init), all, init)
+	case trapsNaN:
+		init = s.notNaN(init)
+	}
+	return s.Combine(f.Monoid, init, all)
+}
+
+// lastWrite solves a recurrence in which some turns discard the old value.
+// Only the last of those counts, and the turns after it.
+func (s *solver) lastWrite(f fold, r recurrence, c change) func(n *term.Term) *term.Term {
+	return func(n *term.Term) *term.Term {
+		written, kept := s.Assume(c.by, c.resets), r.init
+		since := s.Assume(c.by, s.Not(c.resets))
+		if f.Op != term.Invalid {
+			kept = s.Combine(f.Monoid, r.init, s.foldOver(f.Monoid, n, since))
+		}
+		switch {
+		case f.Op == term.Invalid && !written.Uses(s.index):
+		case s.domain() == term.Subsets:
+			written = s.unordered(r.old.Type, culprit(r.next, r.old), "the last value assigned here")
+		default:
+			last := s.turn(term.Max, n, c.resets)
+			written = s.Subst(written, s.index, last)
+			if f.Op != term.Invalid {
+				later := s.If(s.Less(last, s.index), since, s.Identity(f.Monoid, since.Type))
+				written = s.Combine(f.Monoid, written, s.foldOver(f.Monoid, n, later))
+			}
+		}
+		return s.If(s.exists(n, c.resets), written, kept)
+	}
+}
+
+// absorbing solves a product of floats that some turns set to zero. The result
+// is then zero whichever turn that was, unless a later factor is Inf or NaN.
+func (s *solver) absorbing(f fold, r recurrence, c change) func(n *term.Term) *term.Term {
+	return func(n *term.Term) *term.Term {
+		zero := s.Number(term.RealType, 0)
+		ordered := s.Trap(term.RealType, "a product is set to 0 and meets Inf or NaN, so its value depends on the order of the turns")
+		if !slices.ContainsFunc(r.next.Free(), func(v *term.Term) bool { return v.Kind() == term.Set }) {
+			ordered = s.lastWrite(f, r, c)(n)
+		}
+		product := s.Mul(r.init, s.foldOver(f.Monoid, n, s.Assume(c.by, s.Not(c.resets))))
+		return s.If(s.exists(n, c.resets), s.If(s.exists(n, s.Not(s.allFinite(c.by))), ordered, zero), product)
+	}
+}
+
+// allFinite is Finite, taken inside the tests of t so that they stay visible.
+func (s *solver) allFinite(t *term.Term) *term.Term {
+	return s.Rewrite(t, func(t *term.Term, finite func(*term.Term) *term.Term) *term.Term {
+		if t.Op == term.If {
+			return s.If(t.Args[0], finite(t.Args[1]), finite(t.Args[2]))
+		}
+		return s.Finite(t)
+	})
+}
+
+// isZero reports whether t is zero whenever it is finite.
+func isZero(t *term.Term) bool {
+	switch t.Op {
+	case term.If:
+		return isZero(t.Args[1]) && isZero(t.Args[2])
+	case term.Mul:
+		return slices.ContainsFunc(t.Args, isZero)
+	}
+	return t.Equals(0) || t.Op == term.Trap
+}
+
+// singleVisit solves any recurrence that changes its value in one turn at most,
+// as dist[k] = f(dist[k]) does for each element.
+func (s *solver) singleVisit(r recurrence) func(n *term.Term) *term.Term {
+	changes := s.Rewrite(r.next, func(t *term.Term, changes func(*term.Term) *term.Term) *term.Term {
+		if t.Op == term.If {
+			return s.If(t.Args[0], changes(t.Args[1]), changes(t.Args[2]))
+		}
+		return s.Bool(t != r.old)
+	})
+	only := s.Pinned(s.Forget(changes, r.old), s.index)
+	if only == nil {
+		return nil
+	}
+	value := s.Substitution(map[*term.Term]*term.Term{s.index: only, r.old: r.init})(r.next)
+	return func(n *term.Term) *term.Term { return s.If(s.InRange(only, n), value, r.init) }
+}
+
+// solveBool reads a turn as one of the four functions from Bool to Bool.
+func (s *solver) solveBool(r recurrence) func(n *term.Term) *term.Term {
+	ifTrue, ifFalse := s.Subst(r.next, r.old, s.True), s.Subst(r.next, r.old, s.False)
+	with := func(op term.Op, by *term.Term) func(n *term.Term) *term.Term {
+		m := term.Monoid{Op: op}
+		return func(n *term.Term) *term.Term { return s.Combine(m, r.init, s.foldOver(m, n, by)) }
+	}
+	switch {
+	case ifTrue == s.True:
+		return with(term.Or, ifFalse)
+	case ifFalse == s.False: // "for all" is spelt as "not exists", so that the two meet
+		return func(n *term.Term) *term.Term { return s.And(r.init, s.Not(s.exists(n, s.Not(ifTrue)))) }
+	case ifTrue == s.Not(ifFalse):
+		return with(term.Xor, ifFalse)
+	case s.Implies(ifFalse, ifTrue):
+		return s.lastWrite(fold{}, r, change{resets: s.Eq(ifTrue, ifFalse), by: ifFalse})
+	}
+	return s.lastWrite(fold{Monoid: term.Monoid{Op: term.Xor}}, r, change{resets: s.Eq(ifTrue, ifFalse), by: ifFalse})
+}
+
+// findUserFold solves the variables, v among them, that are the fields of one
+// value folded with a //lift:monoid.
+func (s *solver) findUserFold(v *variable, scalars, nexts map[*variable]*term.Term) {
+	call := term.Find(nexts[v], scalars[v], func(t *term.Term) bool { return t.Op == term.User })
+	if call == nil {
+		return
+	}
+	owner := map[*term.Term]*variable{}
+	for u, old := range scalars {
+		owner[old] = u
+	}
+	var group []*variable
+	var olds, inits, fields []*term.Term
+	for i := range call.Type.Elems {
+		// The field is the variable whose next value is that part of a call.
+		j := slices.IndexFunc(s.vars, func(u *variable) bool {
+			return term.Find(nexts[u], scalars[v], func(t *term.Term) bool {
+				return t.Op == term.Proj && t.N == i && t.Args[0] == call && onSpine(nexts[u], t)
+			}) != nil
+		})
+		if j < 0 {
+			return
+		}
+		u := s.vars[j]
+		group, olds, inits, fields = append(group, u), append(olds, scalars[u]), append(inits, u.Init), append(fields, nexts[u])
+	}
+
+	whole := s.NewVar(v.Old.Name, call.Type)
+	next := s.Rewrite(s.Tuple(fields...), func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case !t.Uses(olds...):
+			return t
+		case t.Op != term.Tuple:
+			return nil
+		case slices.Equal(t.Args, olds):
+			return whole
+		case t.Args[0].Op != term.If:
+			return nil
+		}
+		c := t.Args[0].Args[0] // the fields were assigned together, so they share their tests
+		side := func(c *term.Term) *term.Term {
+			return rewrite(s.Map(t, func(field *term.Term) *term.Term { return s.Peel(field, c) }))
+		}
+		return s.If(c, side(c), side(s.Not(c)))
+	})
+	if slices.ContainsFunc(next.Free(), func(t *term.Term) bool { return owner[t] != nil }) || next.Uses(s.olds()...) {
+		return
+	}
+	after := s.solveWith(fold{Monoid: call.MonoidOf()}, recurrence{old: whole, init: s.Tuple(inits...), next: next})
+	if after == nil {
+		return
+	}
+	values := map[*term.Term]*term.Term{} // so that the fields share one fold
+	for i, u := range group {
+		u.after = func(n *term.Term) *term.Term {
+			if values[n] == nil {
+				values[n] = after(n)
+			}
+			return s.Proj(values[n], i)
+		}
+	}
+}
+
+// onSpine reports whether t is one of the values that the tests of root choose from.
+func onSpine(root, t *term.Term) (found bool) {
+	term.Walk(root, func(u *term.Term) bool {
+		found = found || u == t
+		return u.Op == term.If
+	})
+	return found
+}
+
+// findFirstOrBest solves a minimum or maximum that has no natural start, and
+// so takes the first candidate unseen:
+//
+//	if first || v > best { best, first = v, false }
+func (s *solver) findFirstOrBest(v *variable, scalars, nexts map[*variable]*term.Term) {
+	old := scalars[v]
+	for _, flag := range s.vars {
+		if flag == v || flag.Old.Kind() != term.Bool || !nexts[v].Uses(flag.Old) {
+			continue
+		}
+		for _, seen := range []*term.Term{s.True, s.False} {
+			// A turn with a candidate sets the flag; one without changes nothing.
+			candidate := s.Eq(s.Subst(flag.Next, flag.Old, s.Not(seen)), seen)
+			later := s.Subst(nexts[v], flag.Old, seen)
+			stays := s.Subst(flag.Next, flag.Old, seen)
+			first, ok := s.changeOf(fold{}, old, s.Subst(nexts[v], flag.Old, s.Not(seen)))
+			if !ok || stays != seen || first.resets != candidate || candidate.Uses(s.olds()...) {
+				continue
+			}
+			if v.after = s.bestOf(recurrence{old, v.Init, later, nil}, first, s.Eq(flag.Init, seen)); v.after != nil {
+				return
+			}
+		}
+	}
+}
+
+// bestOf solves r, a minimum or maximum whose initial value counts only if started.
+func (s *solver) bestOf(r recurrence, first change, started *term.Term) func(n *term.Term) *term.Term {
+	value := s.Assume(first.by, first.resets)
+	if value.Uses(s.olds()...) || !slices.Contains(monoids[r.old.Kind()], term.Max) {
+		return nil
+	}
+	for _, op := range []term.Op{term.Max, term.Min} {
+		f := fold{Monoid: term.Monoid{Op: op}}
+		wanted := s.If(first.resets, value, s.Identity(f.Monoid, value.Type))
+		for _, f.nan = range []nanRule{spreadsNaN, skipsNaN} {
+			c, ok := s.changeOf(f, r.old, r.next)
+			if !ok || c.resets != s.False || c.by != s.If(first.resets, s.candidate(f, value), s.Identity(f.Monoid, value.Type)) {
+				continue
+			}
+			if f.nan == skipsNaN { // a first NaN would stick, and any other be skipped
+				wanted = s.If(first.resets, s.notNaN(value), s.Identity(f.Monoid, value.Type))
+			}
+			return func(n *term.Term) *term.Term {
+				all := s.foldOver(f.Monoid, n, wanted)
+				return s.If(started, s.combine(f, r.init, all), s.If(s.exists(n, first.resets), s.NonEmpty(all), r.init))
+			}
+		}
+	}
+	return nil
+}

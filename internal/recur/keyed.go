@@ -1,0 +1,113 @@
+package recur
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A slice that a loop updates is a function of its index. The store
+// dist[i] += w makes its next value at k
+//
+//	if k == i { dist[i] + w } else { dist[k] }
+//
+// and where k == i, dist[i] is dist[k]. So each element is a recurrence of its
+// own, with k as a parameter, and the rules for plain variables apply.
+
+// element is v's old value at its keys.
+func (s *solver) element(v *variable) *term.Term {
+	t := v.Old
+	for _, k := range v.Keys {
+		t = s.At(t, k.Var)
+	}
+	return t
+}
+
+// whole turns a value at v's keys into one that can stand for v.Old.
+func (s *solver) whole(v *variable, elem *term.Term) *term.Term {
+	for _, k := range slices.Backward(v.Keys) {
+		elem = s.Lambda(k.Var, elem)
+	}
+	return elem
+}
+
+// pointwise returns v's next value with scalars[u] for each read of an array u
+// at v's own keys.
+func (s *solver) pointwise(v *variable, scalars map[*variable]*term.Term) *term.Term {
+	if len(v.Keys) == 0 {
+		return v.Next
+	}
+	olds := s.olds()
+	rewriters := map[string]func(*term.Term) *term.Term{}
+
+	// under returns the rewriter for the places where each key equals its pin.
+	var under func(pins map[*term.Term]*term.Term) func(*term.Term) *term.Term
+	under = func(pins map[*term.Term]*term.Term) func(*term.Term) *term.Term {
+		var name string
+		for _, k := range v.Keys {
+			name += fmt.Sprintf("%p", pins[k.Var])
+		}
+		if rewriters[name] != nil {
+			return rewriters[name]
+		}
+		branch := func(c, t *term.Term) *term.Term {
+			more := maps.Clone(pins)
+			for _, k := range v.Keys {
+				if pin := s.Pinned(c, k.Var); pin != nil {
+					more[k.Var] = pin
+				}
+			}
+			return under(more)(t)
+		}
+		rewriters[name] = s.Rewriter(func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+			switch {
+			case !t.Uses(olds...):
+				return t
+			case t.Op == term.If:
+				return s.pointwiseIf(t, rewrite, branch)
+			}
+			for _, u := range s.vars {
+				if readsAt(t, u, v.Keys, pins) {
+					return scalars[u]
+				}
+			}
+			return nil
+		})
+		return rewriters[name]
+	}
+	return under(map[*term.Term]*term.Term{})(v.Next)
+}
+
+// pointwiseIf rewrites the tests on old values where they stand: after the
+// tests on keys that guard them, as in k == i && best[i] < v.
+func (s *solver) pointwiseIf(t *term.Term, rewrite func(*term.Term) *term.Term, branch func(c, t *term.Term) *term.Term) *term.Term {
+	c := t.Args[0]
+	guard := c
+	for _, old := range s.olds() {
+		guard = s.Forget(guard, old)
+	}
+	cond := c
+	switch {
+	case guard != c && guard != s.True:
+		cond = s.And(guard, branch(guard, s.Restrict(c, guard)))
+	case guard != c:
+		cond = rewrite(c)
+	}
+	return s.If(cond, branch(c, t.Args[1]), branch(s.Not(c), t.Args[2]))
+}
+
+// readsAt reports whether t is the element of u at keys, or at their pins.
+func readsAt(t *term.Term, u *variable, keys []Key, pins map[*term.Term]*term.Term) bool {
+	if len(u.Keys) != len(keys) {
+		return false
+	}
+	for i, k := range slices.Backward(keys) {
+		if u.Keys[i].Var != k.Var || t.Op != term.Index || t.Args[1] != k.Var && t.Args[1] != pins[k.Var] {
+			return false
+		}
+		t = t.Args[0]
+	}
+	return t == u.Old
+}

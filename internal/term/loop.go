@@ -1,0 +1,191 @@
+package term
+
+import "slices"
+
+// Size returns the number of individuals in [0, n).
+func (b *Builder) Size(n *Term) *Term { return b.Max(n, b.Int(0)) }
+
+// Population returns the domain Range(n) or Subsets(n).
+func (b *Builder) Population(op Op, n *Term) *Term {
+	return b.Node(op, domainType, Attr{}, unsized(n))
+}
+
+// unsized undoes Size, so that a population has one spelling.
+func unsized(n *Term) *Term {
+	if n.Op == Max && len(n.Args) == 2 && n.Args[0].Equals(0) && !n.Args[1].Is(MaybeEmpty) {
+		return n.Args[1]
+	}
+	return n
+}
+
+// Forever returns the domain of a loop that only its own test ends.
+func (b *Builder) Forever() *Term { return b.Node(Forever, domainType, Attr{}) }
+
+// Classes returns the domain that splits [0, n) at run time. Each named
+// individual is a class, and so are the others between two neighbouring cuts.
+func (b *Builder) Classes(n *Term, named, cuts []*Term) *Term {
+	return b.Node(Classes, domainType, Attr{N: len(named)}, slices.Concat([]*Term{n}, named, cuts)...)
+}
+
+// Binomials returns the domain of the k in [lo, hi) and in [0, n], each counted
+// C(n,k) inᵏ outⁿ⁻ᵏ times.
+func (b *Builder) Binomials(n, lo, hi, in, out *Term) *Term {
+	return b.Node(Binomials, domainType, Attr{}, n, lo, hi, in, out)
+}
+
+// Has reports whether the individual x is in a set.
+func (b *Builder) Has(set, x *Term) *Term {
+	switch {
+	case set.Op == If:
+		return b.ite(set.Args[0], b.Has(set.Args[1], x), b.Has(set.Args[2], x))
+	case set.Op == Zero, set.Domain != nil && b.InRange(x, set.Domain.Args[0]) == b.False:
+		return b.False
+	}
+	return b.Node(Has, BoolType, Attr{}, set, x)
+}
+
+// Card returns how many of [0, n) are in every one of the sets.
+func (b *Builder) Card(n *Term, sets ...*Term) *Term {
+	if len(sets) == 0 {
+		return b.Size(n)
+	}
+	sets = slices.Clone(sets)
+	slices.SortFunc(sets, ByID)
+	sets = slices.Compact(sets)
+	limits := []*Term{unsized(n)}
+	for _, s := range sets {
+		if s.Domain != nil {
+			limits = append(limits, s.Domain.Args[0])
+		}
+	}
+	if n = b.Min(limits...); b.Less(b.Int(0), n) == b.False {
+		return b.Int(0)
+	}
+	return b.Node(Card, IntType, Attr{}, slices.Concat([]*Term{n}, sets)...)
+}
+
+// Fold combines body over the values of x in x's domain.
+func (b *Builder) Fold(m Monoid, x, body *Term) *Term {
+	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x}, body)
+}
+
+// FoldClasses combines body over the classes of x's domain. It is evaluated
+// once for each, with a representative in x and the size of the class in size.
+func (b *Builder) FoldClasses(m Monoid, x, size, body *Term) *Term {
+	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x, size}, body)
+}
+
+const firstTurn = "first"
+
+// Turn returns the least (op is Min) or the greatest (Max) x that satisfies c.
+// If none does, it returns the value just outside x's range on the other side.
+func (b *Builder) Turn(op Op, x, c *Term) *Term {
+	none := b.Int(-1)
+	if op == Min {
+		none = b.Size(x.Domain.Args[0])
+	}
+	m := Monoid{Op: op}
+	body := b.If(c, x, b.Identity(m, IntType))
+	return b.Combine(m, none, b.fold(Attr{Monoid: op, Text: firstTurn}, x.Domain, []*Term{x}, body))
+}
+
+// IsTurn reports whether t is the Fold that [Builder.Turn] makes.
+func (t *Term) IsTurn() bool { return t.Op == Fold && t.Text == firstTurn }
+
+func (b *Builder) fold(attr Attr, domain *Term, vars []*Term, body *Term) *Term {
+	m, x := Monoid{attr.Monoid, attr.Func}, vars[0]
+	identity := b.Identity(m, body.Type)
+	if body == identity {
+		return identity
+	}
+	if domain.Op == Range {
+		n := domain.Args[0]
+		if b.Less(b.Int(0), n) == b.False {
+			return identity
+		}
+		if only := b.Pinned(b.Support(m, body), x); only != nil {
+			return b.If(b.InRange(only, n), b.Subst(body, x, only), identity)
+		}
+	}
+	return b.intern(&Term{Op: Fold, Type: body.Type, Attr: attr, Vars: vars, Args: []*Term{domain, body}})
+}
+
+// Iterate returns a loop that runs turn by turn:
+//
+//	olds = inits
+//	for vars[0] = range its domain {
+//		if stop { break }
+//		olds = nexts
+//	}
+//
+// where olds is vars[1:]. Its value is the tuple of the number of turns that it
+// completed and the final olds. A loop over Classes or Binomials binds one more
+// variable, last in vars: the multiplicity of the turn.
+// why says what kept the loop from being a Fold.
+func (b *Builder) Iterate(vars, inits []*Term, stop *Term, nexts []*Term, why *Refusal) *Term {
+	b.reasons = append(b.reasons, why)
+	elems := []*Type{IntType}
+	for _, init := range inits {
+		elems = append(elems, init.Type)
+	}
+	args := slices.Concat([]*Term{vars[0].Domain}, inits, []*Term{stop}, nexts)
+	return b.intern(&Term{Op: Iterate, Type: b.RecordOf(elems...), Attr: Attr{N: len(b.reasons) - 1}, Vars: slices.Clone(vars), Args: args})
+}
+
+// Tabulate returns the array or Go slice, of type typ, that has elem at each
+// index x in [0, n).
+func (b *Builder) Tabulate(typ *Type, n, x, elem *Term) *Term {
+	index := b.Element(x.Name, b.Population(Range, n))
+	if typ.Kind == Array { // may be read beyond n, so its index has no bounds
+		index = b.NewVar(x.Name, x.Type)
+	}
+	return b.intern(&Term{Op: Tabulate, Type: typ, Vars: []*Term{index}, Args: []*Term{b.Population(Range, n), b.Subst(elem, x, index)}})
+}
+
+// Lambda returns the array that has elem at every key x. It can only be indexed.
+func (b *Builder) Lambda(x, elem *Term) *Term {
+	key := b.Fresh(x)
+	return b.intern(&Term{Op: Tabulate, Type: b.ArrayOf(elem.Type), Vars: []*Term{key}, Args: []*Term{b.Forever(), b.Subst(elem, x, key)}})
+}
+
+// At returns an element of an Array.
+func (b *Builder) At(array, i *Term) *Term {
+	switch array.Op {
+	case Tabulate:
+		return b.Subst(array.Args[1], array.Vars[0], i)
+	case If:
+		return b.If(array.Args[0], b.At(array.Args[1], i), b.At(array.Args[2], i))
+	}
+	return b.Node(Index, array.Type.Elems[0], Attr{}, array, i)
+}
+
+// Tuple returns the tuple of xs.
+func (b *Builder) Tuple(xs ...*Term) *Term {
+	elems := make([]*Type, len(xs))
+	whole := len(xs) > 0
+	for i, x := range xs {
+		elems[i] = x.Type
+		whole = whole && x.Op == Proj && x.N == i && x.Args[0] == xs[0].Args[0]
+	}
+	typ := b.RecordOf(elems...)
+	if whole && xs[0].Args[0].Type == typ {
+		return xs[0].Args[0]
+	}
+	return b.Node(Tuple, typ, Attr{}, xs...)
+}
+
+// Proj returns a component of a tuple.
+func (b *Builder) Proj(tuple *Term, i int) *Term {
+	if tuple.Op == Tuple {
+		return tuple.Args[i]
+	}
+	return b.Node(Proj, tuple.Type.Elems[i], Attr{N: i}, tuple)
+}
+
+// NonEmpty returns x, a fold that is known to have at least one operand.
+func (b *Builder) NonEmpty(x *Term) *Term {
+	if !x.Is(MaybeEmpty) {
+		return x
+	}
+	return b.Node(NonEmpty, x.Type, Attr{}, x)
+}

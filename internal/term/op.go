@@ -1,0 +1,125 @@
+package term
+
+// An Op is the operation at the root of a term.
+type Op uint8
+
+//go:generate go run golang.org/x/tools/cmd/stringer -type Op
+
+// The comment on each Op lists its operands.
+const (
+	Invalid Op = iota
+
+	Const      // value in Num, Text (String), or N (Bool)
+	Var        // a parameter if Obj is set, otherwise bound by a loop or a Func
+	Empty      // the identity of a monoid that has none of its own
+	NonEmpty   // x, which is known not to be Empty
+	Unliftable // the planner refuses, with Text, if this is needed
+	Trap       // the twin fails, with Text, if this is needed
+	Panic      // value: the twin panics, as the source does
+	Fault      // a run-time error that says Text
+
+	If // condition, then, else
+
+	Eq     // x, y
+	Less   // x, y
+	LessEq // x, y, both floats
+	Cmp    // x, y: -1, 0 or +1
+	IsNaN  // x
+	Finite // x
+	Has    // set, individual
+
+	// Monoids. And, Or and Xor appear only as a Monoid: a Bool is an If.
+	Add
+	Mul
+	Min
+	Max
+	MathMin // as math.Min, where -Inf beats NaN
+	MathMax
+	BitAnd
+	BitOr
+	BitXor
+	And
+	Or
+	Xor
+	User // Func, over tuples
+
+	Neg    // x, a float
+	Quo    // x, y: truncated for Ints
+	Rem    // x, y: truncated
+	Div    // x, y: Euclidean
+	Mod    // x, y: Euclidean
+	Pow    // x, exponent
+	Times  // x, n: the sum of n copies of a Real, which is 0 for none even of NaN
+	Repeat // x, n: n ≥ 1 copies of x, combined by Func
+	Shr    // x, n
+	Wrap   // x, reduced to the unsigned type Go
+	Abs    // x
+	Sqrt   // x
+	Exp    // x
+	Log    // x
+	Floor  // x
+	Math   // operands: the function Obj of package math, read in real arithmetic
+	GCD    // x, y
+	BitLen // x
+	PowMod // x, exponent, modulus
+	Choose // n, k
+	Numer  // x
+	Denom  // x
+
+	Convert // x, to another kind of number
+	Concat  // x, y
+
+	// Values of the user's own types.
+	Import   // x: a Go value as a Bool, a number or a String
+	Export   // x: the reverse, which fails if x does not fit
+	Global   // the address of the package variable Obj
+	Zero     // the zero value
+	Field    // struct; the field is Text
+	Deref    // pointer
+	Index    // slice, array or string; index
+	Slice    // string, low, high
+	Len      // slice, map or string
+	Cap      // slice
+	Lookup   // map, key
+	Contains // map, key
+	IsNil    // x
+	Call     // operands of the pure function Obj
+	Native   // operands of the Go operator N, a token.Token
+	Cast     // x, by Go's conversion
+	Compose  // the fields of a struct, or the elements of an array
+	Box      // x: a pointer to a copy
+	Class    // whether the type parameter Go is of the class Text
+
+	Tuple // components
+	Proj  // tuple; the component is N
+	Apply // operands of Func
+
+	// Domains, and the loops over them.
+	Range     // n: the integers in [0, n)
+	Forever   // the integers from 0
+	Subsets   // n: the subsets of [0, n)
+	Classes   // n, N named individuals, cuts: a representative and a size for each class of [0, n)
+	Binomials // n, lo, hi, in, out: each k in [lo, hi), weighted C(n,k) inᵏ outⁿ⁻ᵏ
+	Card      // n, sets: how many of [0, n) are in all the sets
+	Fold      // domain | body, combined by Monoid
+	Iterate   // domain, initial values | stop, next values: see [Builder.Iterate]
+	Tabulate  // length | element
+	Update    // array, then triples (condition, index, value): only as a next value of Iterate
+)
+
+// traits are those that an Op has whatever its operands are.
+func (op Op) traits() Trait {
+	switch op {
+	case Trap, Panic, Apply, User, Repeat:
+		return Partial | Costly
+	case Unliftable:
+		return Ordered
+	case Fold, Iterate, Tabulate:
+		return Costly | Looping
+	case Pow, PowMod, Choose, Call:
+		return Costly
+	case Empty:
+		return MaybeEmpty
+	}
+	return 0
+}

@@ -1,0 +1,163 @@
+package model
+
+type ordered interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr |
+		~float32 | ~float64 | ~string
+}
+
+func isNaN[T ordered](x T) bool { return x != x }
+
+func CmpLess[T ordered](x, y T) bool { return x < y || isNaN(x) && !isNaN(y) }
+
+func CmpCompare[T ordered](x, y T) int {
+	switch {
+	case x == y:
+		return 0
+	case CmpLess(x, y):
+		return -1
+	case isNaN(x):
+		return 0
+	}
+	return +1
+}
+
+func CmpOr[T comparable](values ...T) (zero T) {
+	for _, v := range values {
+		if v != zero {
+			return v
+		}
+	}
+	return zero
+}
+
+func SlicesIndexFunc[S ~[]E, E any](s S, f func(E) bool) int {
+	for i, v := range s {
+		if f(v) {
+			return i
+		}
+	}
+	return -1
+}
+
+func SlicesContainsFunc[S ~[]E, E any](s S, f func(E) bool) bool {
+	for _, v := range s {
+		if f(v) {
+			return true
+		}
+	}
+	return false
+}
+
+func SlicesIndex[S ~[]E, E comparable](s S, v E) int {
+	return SlicesIndexFunc(s, func(e E) bool { return e == v })
+}
+
+func SlicesContains[S ~[]E, E comparable](s S, v E) bool {
+	return SlicesContainsFunc(s, func(e E) bool { return e == v })
+}
+
+func SlicesEqual[S ~[]E, E comparable](s, t S) bool {
+	if len(s) != len(t) {
+		return false
+	}
+	for i := range s {
+		if s[i] != t[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func SlicesMin[S ~[]E, E ordered](s S) E {
+	if len(s) == 0 {
+		panic("slices.Min: empty list")
+	}
+	least := s[0]
+	for _, v := range s {
+		least = min(least, v)
+	}
+	return least
+}
+
+func SlicesMax[S ~[]E, E ordered](s S) E {
+	if len(s) == 0 {
+		panic("slices.Max: empty list")
+	}
+	greatest := s[0]
+	for _, v := range s {
+		greatest = max(greatest, v)
+	}
+	return greatest
+}
+
+func SlicesIsSorted[S ~[]E, E ordered](s S) bool {
+	for i := 1; i < len(s); i++ {
+		if CmpLess(s[i], s[i-1]) {
+			return false
+		}
+	}
+	return true
+}
+
+func SortSearch(n int, f func(int) bool) int {
+	lo, hi := 0, n
+	for lo < hi {
+		if mid := lo + (hi-lo)/2; f(mid) {
+			hi = mid
+		} else {
+			lo = mid + 1
+		}
+	}
+	return lo
+}
+
+func SlicesBinarySearch[S ~[]E, E ordered](s S, target E) (int, bool) {
+	i := SortSearch(len(s), func(i int) bool { return !CmpLess(s[i], target) })
+	return i, i < len(s) && CmpCompare(s[i], target) == 0
+}
+
+func SlicesClone[S ~[]E, E any](s S) S {
+	if s == nil {
+		return nil
+	}
+	clone := make(S, len(s))
+	copy(clone, s)
+	return clone
+}
+
+func SlicesValues[S ~[]E, E any](s S) func(func(E) bool) {
+	return func(yield func(E) bool) {
+		for _, v := range s {
+			if !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+func SlicesAll[S ~[]E, E any](s S) func(func(int, E) bool) {
+	return func(yield func(int, E) bool) {
+		for i, v := range s {
+			if !yield(i, v) {
+				return
+			}
+		}
+	}
+}
+
+func SlicesBackward[S ~[]E, E any](s S) func(func(int, E) bool) {
+	return func(yield func(int, E) bool) {
+		for i := len(s) - 1; i >= 0; i-- {
+			if !yield(i, s[i]) {
+				return
+			}
+		}
+	}
+}
+
+func SlicesCollect[E any](seq func(func(E) bool)) (s []E) {
+	for v := range seq {
+		s = append(s, v)
+	}
+	return s
+}

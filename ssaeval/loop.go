@@ -1,0 +1,303 @@
+package ssaeval
+
+import (
+	"go/ast"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/liftgen/liftgen/internal/recur"
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A loop is a loop of any spelling, ready to be evaluated.
+type loop struct {
+	id    loopID
+	site  *term.Site
+	index *term.Term
+	vars  []slot // the values that it carries besides memory
+	// turn runs the body from the given state and carried values. It returns
+	// the paths that go on, with the next values, and those that leave.
+	turn func(st state, values record) (back, out []edge)
+}
+
+// A loopID is the same each time that an enclosing loop evaluates this one.
+type loopID struct {
+	path   string
+	header *ssa.BasicBlock
+}
+
+// maxPasses bounds the search for what a loop changes. Each pass finds another
+// level of a structure, so only one that grows without end needs many.
+const maxPasses = 64
+
+// evaluate runs a loop from st. It returns the paths that leave early, and the
+// one that runs out of turns, with the carried values.
+func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []edge) {
+	known, faults := ev.known, ev.faults
+	ev.known = ev.And(known, st.guard)
+	ev.loops++
+	c := ev.newCarrier(l, st.heap)
+	var head edge
+	for pass := 0; ; pass++ {
+		if ev.Site = l.site; pass == maxPasses {
+			ev.refuse(term.Unsupported, "it builds a linked structure that grows with each turn; keep totals or a slice instead")
+		}
+		ev.faults = nil
+		head = c.open(inits)
+		back, leaving := l.turn(ev.fork(&head.state, ev.True), head.values)
+		if ev.Site = l.site; c.close(head, back) {
+			out = ev.joinByTarget(leaving)
+			break
+		}
+	}
+	watched := ev.groupFaults(ev.faults, append(c.olds(), l.index))
+	ev.known, ev.faults = known, faults
+	ev.loops--
+
+	exits := make([]*term.Term, len(out))
+	alive, earlier := c.goesOn, ev.False
+	for _, e := range out {
+		alive = ev.Or(alive, e.guard)
+	}
+	for i, e := range out { // where the turn panics, it does not matter how it ends
+		exits[i] = ev.And(ev.Not(earlier), ev.Restrict(e.guard, alive))
+		earlier = ev.Or(earlier, exits[i])
+	}
+	problem := recur.Loop{Site: l.site, Index: l.index, Vars: c.vars, Exits: exits}
+	for _, f := range watched {
+		problem.Watch = append(problem.Watch, f.when)
+	}
+	solution := recur.Solve(ev.Builder, problem)
+
+	for i, f := range watched {
+		ev.panicIf(&st, solution.Ever[i], f.value)
+	}
+	ev.panicIf(&st, solution.Runaway, ev.Trap(ev.GoType(anyType), "a loop's counter passes its bound or wraps around"))
+	var leaving []edge
+	for _, o := range solution.Outcomes {
+		when := ev.And(st.guard, ev.decide(&st, o.When))
+		switch {
+		case when == ev.False:
+		case o.Exit == recur.Exhausted:
+			exhausted = append(exhausted, ev.mapEdge(head, when, o.At))
+		default:
+			leaving = append(leaving, ev.mapEdge(out[o.Exit], when, o.At))
+		}
+	}
+	return leaving, exhausted
+}
+
+// joinByTarget merges the edges that go to one block. Returns from a
+// range-over-func body stay apart, since each stands for a different jump.
+func (ev *evaluator) joinByTarget(edges []edge) (joined []edge) {
+	for _, e := range edges {
+		if i := slices.IndexFunc(joined, func(f edge) bool { return e.to != nil && f.to == e.to }); i >= 0 {
+			joined[i] = ev.join([]edge{joined[i], e})
+		} else {
+			joined = append(joined, e)
+		}
+	}
+	return joined
+}
+
+// groupFaults merges a turn's faults by their values, which must not use vars.
+func (ev *evaluator) groupFaults(faults []fault, vars []*term.Term) (grouped []fault) {
+	for _, f := range faults {
+		if f.value.Uses(vars...) {
+			f.value = ev.runtimeError("the source panics in one of a loop's turns")
+		}
+		if i := slices.IndexFunc(grouped, func(g fault) bool { return g.value == f.value }); i >= 0 {
+			grouped[i].when = ev.Or(grouped[i].when, f.when)
+		} else {
+			grouped = append(grouped, f)
+		}
+	}
+	return grouped
+}
+
+func (ev *evaluator) mapEdge(e edge, guard *term.Term, f func(*term.Term) *term.Term) edge {
+	mapped := edge{state: state{guard, heap{}}, to: e.to, site: e.site, values: ev.mapTerms(e.values, f).(record)}
+	for _, c := range e.heap.cells() {
+		mapped.heap[c] = ev.mapTerms(e.heap[c], f)
+	}
+	return mapped
+}
+
+func (fr *frame) loopSite(syntax ast.Node) *term.Site {
+	site := &term.Site{Pos: fr.Site.Pos, Within: fr.within, Loop: "for"}
+	if syntax != nil && fr.fn.Prog == fr.pkg.SSA.Prog {
+		site.Pos, site.Loop = syntax.Pos(), describeLoop(syntax)
+	}
+	return site
+}
+
+// loop evaluates a natural loop and returns the edges that leave it.
+func (fr *frame) loop(r *region, in edge) []edge {
+	l := loop{id: loopID{fr.path, r.header}, site: fr.loopSite(r.syntax), index: fr.Element("", fr.Forever())}
+	phis := phisOf(r.header)
+	shares := identityShares(len(phis))
+	if rot := r.rotation; rot != nil {
+		l.index = fr.Element("", fr.Population(term.Range, fr.term(&in.state, rot.n)))
+		phis, shares = rot.carried(phis)
+	}
+	var inits record
+	for i, phi := range phis {
+		if shares[i] == len(inits) {
+			inits, l.vars = append(inits, in.values[i]), append(l.vars, slot{name: userName(phi.Comment), typ: fr.typeOf(phi)})
+		}
+	}
+	spread := func(values record) (all record) {
+		for _, share := range shares {
+			if share < 0 {
+				all = append(all, l.index)
+			} else {
+				all = append(all, values[share])
+			}
+		}
+		return all
+	}
+	l.turn = func(st state, values record) (back, out []edge) {
+		outer := fr.within
+		fr.within = l.site
+		defer func() { fr.within = outer }()
+		back, out = fr.region(r, edge{state: st, to: r.header, values: spread(values)})
+		for i, e := range back {
+			back[i].values = make(record, len(values))
+			for j, share := range slices.Backward(shares) {
+				if share >= 0 {
+					back[i].values[share] = e.values[j]
+				}
+			}
+		}
+		for _, e := range out {
+			fr.spill(r, e)
+		}
+		return back, out
+	}
+	out, exhausted := fr.evaluate(l, in.state, inits)
+	for _, e := range exhausted {
+		e.to, e.values = r.rotation.done, append(record{}, spread(e.values)[len(phisOf(r.header)):]...)
+		out = append(out, e)
+	}
+	return out
+}
+
+func identityShares(n int) (shares []int) {
+	for i := range n {
+		shares = append(shares, i)
+	}
+	return shares
+}
+
+// carried returns the φ-nodes of the header and then those of the block after
+// the loop. For each it says which carried value it is, or -1 for the index.
+func (r *rotation) carried(header []*ssa.Phi) (phis []*ssa.Phi, shares []int) {
+	phis = slices.Concat(header, phisOf(r.done))
+	var distinct [][2]ssa.Value
+	for _, phi := range phis {
+		preds := phi.Block().Preds
+		edges := [2]ssa.Value{phi.Edges[slices.Index(preds, r.entry)], phi.Edges[slices.Index(preds, r.latch)]}
+		i := slices.IndexFunc(distinct, func(other [2]ssa.Value) bool {
+			return sameOperand(edges[0], other[0]) && sameOperand(edges[1], other[1])
+		})
+		switch {
+		case phi == r.index:
+			i = -1
+		case i < 0:
+			i, distinct = len(distinct), append(distinct, edges)
+		}
+		shares = append(shares, i)
+	}
+	return phis, shares
+}
+
+func sameOperand(x, y ssa.Value) bool {
+	c, ok1 := x.(*ssa.Const)
+	d, ok2 := y.(*ssa.Const)
+	return x == y || ok1 && ok2 && c.Type() == d.Type() && c.Value == d.Value
+}
+
+// spill saves in e the values of r that are used after it.
+func (fr *frame) spill(r *region, e edge) {
+	for _, v := range r.liveOut {
+		if fr.spills[v] == nil {
+			fr.spills[v] = fr.newCell("", "")
+		}
+		if _, spilt := e.heap[fr.spills[v]]; !spilt && fr.values[v] != nil && v.(ssa.Instruction).Block().Dominates(e.to) {
+			e.heap[fr.spills[v]] = fr.values[v]
+		}
+	}
+}
+
+// userName returns the name in an SSA comment, unless go/ssa made it up.
+func userName(comment string) string {
+	if strings.ContainsAny(comment, ".$&| ") || slices.Contains([]string{"new", "complit", "slicelit", "makeslice", "varargs", "rangeindex"}, comment) {
+		return ""
+	}
+	return comment
+}
+
+// iterate evaluates a call of one of package rt's iterators.
+func (fr *frame) iterate(st *state, seq *sequence, yield value) {
+	var syntax ast.Node
+	if c, ok := yield.(*closure); ok {
+		syntax, _ = c.fn.Syntax().(ast.Stmt)
+	}
+	l := loop{id: loopID{path: fr.here()}, site: fr.loopSite(syntax)}
+	member := fr.True
+	switch set := seq.of; {
+	case set.Kind() == term.Int:
+		l.index = fr.Element("", fr.Population(term.Subsets, set))
+	case set.Op == term.Zero:
+		return
+	default:
+		l.index = fr.Element("", fr.Population(term.Range, fr.population(set)))
+		member = fr.Has(set, l.index)
+	}
+	l.turn = func(st state, _ record) (back, out []edge) {
+		outer := fr.within
+		fr.within = l.site
+		defer func() { fr.within = outer }()
+		if member != fr.True {
+			back = append(back, edge{state: fr.fork(&st, fr.Not(member)), values: record{}})
+			st.guard = member
+		}
+		for _, e := range fr.apply(st, yield, []value{l.index}) {
+			more := fr.decide(&e.state, fr.termOf(&e.state, e.values[0]))
+			if more != fr.True {
+				out = append(out, edge{state: fr.fork(&e.state, fr.Not(more)), values: record{}})
+			}
+			if more != fr.False {
+				back = append(back, edge{state: state{fr.And(e.guard, more), e.heap}, values: record{}})
+			}
+		}
+		return back, out
+	}
+	out, exhausted := fr.evaluate(l, *st, record{})
+	*st = fr.joinOrDie(append(out, exhausted...), st).state
+}
+
+// population returns the size of the population that a set is drawn from.
+func (ev *evaluator) population(set *term.Term) *term.Term {
+	switch {
+	case set.Op == term.If:
+		return ev.If(set.Args[0], ev.population(set.Args[1]), ev.population(set.Args[2]))
+	case set.Op == term.Zero:
+		return ev.Int(0)
+	case set.Op == term.Unliftable:
+		return ev.Unliftable(term.IntType, ev.Why(set))
+	case set.Domain == nil:
+		ev.refuse(term.Order, "this set was kept from an earlier turn, and the order of the worlds is unspecified; keep its size or its score instead")
+	}
+	return set.Domain.Args[0]
+}
+
+// joinOrDie joins edges, or returns a dead path if there are none.
+func (ev *evaluator) joinOrDie(edges []edge, st *state) edge {
+	if len(edges) == 0 {
+		return edge{state: state{ev.False, st.heap}}
+	}
+	return ev.join(edges)
+}
