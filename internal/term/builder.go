@@ -27,7 +27,7 @@ type Builder struct {
 	ites       map[[3]*Term]*Term
 	restricts  map[[2]*Term]*Term
 	compares   map[key]*Term
-	reasons    []*Refusal // by the N of an Unliftable or an Iterate
+	reasons    []*Refusal // by the N of an Unliftable or a plain loop
 	goTypes    typeutil.Map
 	composites []*Type
 }
@@ -153,16 +153,18 @@ func traitsOf(t *Term) Trait {
 		if t.Args[0].Op == Forever {
 			traits |= Partial
 		}
-	case Export, Convert:
-		if mayOverflow(t) {
-			traits |= Partial
-		}
+	}
+	if t.MayOverflow() {
+		traits |= Partial
 	}
 	return traits
 }
 
-// mayOverflow reports whether the conversion t can be rt.ErrOverflow.
-func mayOverflow(t *Term) bool {
+// MayOverflow reports whether t is a conversion that can be rt.ErrOverflow.
+func (t *Term) MayOverflow() bool {
+	if t.Op != Export && t.Op != Convert {
+		return false
+	}
 	x := t.Args[0]
 	switch x.Kind() {
 	case Int:
@@ -307,7 +309,7 @@ func (b *Builder) Unliftable(typ *Type, why *Refusal) *Term {
 }
 
 // Why returns the refusal that an Unliftable term stands for, or the one to
-// give if an Iterate may not run as it is.
+// give if a plain loop may not run as it is.
 func (b *Builder) Why(t *Term) *Refusal { return b.reasons[t.N] }
 
 // Trap returns a term that stops the twin, with a reason, if it is evaluated.

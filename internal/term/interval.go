@@ -137,7 +137,8 @@ func (iv Interval) neg() Interval { return Interval{negated(iv.Hi), negated(iv.L
 
 func (iv Interval) add(o Interval) Interval { return Interval{plus(iv.Lo, o.Lo), plus(iv.Hi, o.Hi)} }
 
-func (iv Interval) hull(o Interval) Interval {
+// Hull returns the least interval that holds both iv and o.
+func (iv Interval) Hull(o Interval) Interval {
 	return Interval{lesser(iv.Lo, o.Lo, nil), greater(iv.Hi, o.Hi, nil)}
 }
 
@@ -150,9 +151,9 @@ func (iv Interval) mul(o Interval) Interval {
 	case iv.bounded() && o.bounded():
 		by := func(x *big.Int) Interval {
 			p, q := new(big.Int).Mul(x, o.Lo), new(big.Int).Mul(x, o.Hi)
-			return Interval{p, p}.hull(Interval{q, q})
+			return Interval{p, p}.Hull(Interval{q, q})
 		}
-		return by(iv.Lo).hull(by(iv.Hi))
+		return by(iv.Lo).Hull(by(iv.Hi))
 	case iv.nonNegative() && o.nonNegative():
 		return Interval{Lo: new(big.Int).Mul(iv.Lo, o.Lo)}
 	case iv.neg().nonNegative() && !iv.nonNegative():
@@ -164,7 +165,7 @@ func (iv Interval) mul(o Interval) Interval {
 }
 
 // symmetric is the least interval around 0 that holds iv and its negation.
-func (iv Interval) symmetric() Interval { return iv.hull(iv.neg()) }
+func (iv Interval) symmetric() Interval { return iv.Hull(iv.neg()) }
 
 func boundsOf(t *Term) Interval {
 	iv := rawBounds(t)
@@ -210,13 +211,17 @@ func rawBounds(t *Term) Interval {
 			}
 		}
 		return iv
+	case Sub:
+		return arg(0).add(arg(1).neg())
+	case NonEmpty:
+		return arg(0)
 	case Min, Max:
 		return extremeBounds(t)
 	case BitAnd, BitOr, BitXor:
 		return bitBounds(t.Op, t.Args)
 	case Quo, Div, Shr:
 		if t.Op == Shr || arg(1).nonNegative() {
-			return arg(0).hull(zero)
+			return arg(0).Hull(zero)
 		}
 		return arg(0).symmetric()
 	case Rem, Mod:
@@ -227,7 +232,7 @@ func rawBounds(t *Term) Interval {
 		if t.Op == Mod {
 			return iv.meet(naturals)
 		}
-		return iv.meet(arg(0).hull(zero))
+		return iv.meet(arg(0).Hull(zero))
 	case Abs:
 		return arg(0).symmetric().meet(naturals)
 	case Pow:
@@ -272,7 +277,7 @@ func hullOf(ts []*Term) (iv Interval) {
 		case first:
 			iv, first = t.bounds, false
 		default:
-			iv = iv.hull(t.bounds)
+			iv = iv.Hull(t.bounds)
 		}
 	}
 	return iv
@@ -313,7 +318,7 @@ func foldBounds(t *Term) Interval {
 	case Min, Max:
 		return body.bounds
 	case BitOr, BitXor:
-		return bitBounds(t.Monoid, t.Body()).hull(span(0, 0))
+		return bitBounds(t.Monoid, t.Body()).Hull(span(0, 0))
 	case Add:
 		if domain.Op == Range {
 			return upTo(domain.Args[0].bounds, 0).mul(body.bounds)

@@ -69,13 +69,32 @@ func (b *Builder) Fold(m Monoid, x, body *Term) *Term {
 	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x}, body)
 }
 
+// FoldOver is Fold for a variable that does not know its domain.
+func (b *Builder) FoldOver(m Monoid, domain, x, body *Term) *Term {
+	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, domain, []*Term{x}, body)
+}
+
 // FoldClasses combines body over the classes of x's domain. It is evaluated
 // once for each, with a representative in x and the size of the class in size.
 func (b *Builder) FoldClasses(m Monoid, x, size, body *Term) *Term {
 	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x, size}, body)
 }
 
-const firstTurn = "first"
+// The Text of a Fold says where it comes from.
+const (
+	firstTurn = "first"
+	plainFold = "plain"
+)
+
+// Plain returns a Fold that the twin is to run turn by turn. why says what kept
+// it from being lifted, and is nil if its turns are few enough as they are.
+func (b *Builder) Plain(m Monoid, x, body *Term, why *Refusal) *Term {
+	b.reasons = append(b.reasons, why)
+	return b.fold(Attr{Monoid: m.Op, Func: m.Func, Text: plainFold, N: len(b.reasons) - 1}, x.Domain, []*Term{x}, body)
+}
+
+// IsPlain reports whether t is an Iterate, or the Fold that [Builder.Plain] makes.
+func (t *Term) IsPlain() bool { return t.Op == Iterate || t.Op == Fold && t.Text == plainFold }
 
 // Turn returns the least (op is Min) or the greatest (Max) x that satisfies c.
 // If none does, it returns the value just outside x's range on the other side.

@@ -28,7 +28,7 @@ const (
 	Finite // x
 	Has    // set, individual
 
-	// Monoids. And, Or and Xor appear only as a Monoid: a Bool is an If.
+	// Monoids. A Bool is an If, so And, Or and Xor are only a Fold's Monoid.
 	Add
 	Mul
 	Min
@@ -43,28 +43,32 @@ const (
 	Xor
 	User // Func, over tuples
 
-	Neg    // x, a float
-	Quo    // x, y: truncated for Ints
-	Rem    // x, y: truncated
-	Div    // x, y: Euclidean
-	Mod    // x, y: Euclidean
-	Pow    // x, exponent
-	Times  // x, n: the sum of n copies of a Real, which is 0 for none even of NaN
-	Repeat // x, n: n ≥ 1 copies of x, combined by Func
-	Shr    // x, n
-	Wrap   // x, reduced to the unsigned type Go
-	Abs    // x
-	Sqrt   // x
-	Exp    // x
-	Log    // x
-	Floor  // x
-	Math   // operands: the function Obj of package math, read in real arithmetic
-	GCD    // x, y
-	BitLen // x
-	PowMod // x, exponent, modulus
-	Choose // n, k
-	Numer  // x
-	Denom  // x
+	Not      // x: only as spelt out for the emitter, like And, Or and Sub
+	Sub      // x, y
+	Neg      // x, a float
+	Quo      // x, y: truncated for Ints
+	Rem      // x, y: truncated
+	Div      // x, y: Euclidean
+	Mod      // x, y: Euclidean
+	Pow      // x, exponent
+	Times    // x, n: the sum of n copies of a Real, which is 0 for none even of NaN
+	Repeat   // x, n: n ≥ 1 copies of x, combined by Func
+	Shr      // x, n
+	Wrap     // x, reduced to the unsigned type Go
+	Abs      // x
+	Sqrt     // x
+	Exp      // x
+	Log      // x
+	Floor    // x
+	Math     // operands: the function Obj of package math, read in real arithmetic
+	GCD      // x, y
+	BitLen   // x
+	PowMod   // x, exponent, modulus
+	Choose   // n, k
+	Falling  // x: the polynomial x(x-1)…(x-N+1)/N!
+	PowCount // x, exponent: a Real that stands for integers only
+	Numer    // x
+	Denom    // x
 
 	Convert // x, to another kind of number
 	Concat  // x, y

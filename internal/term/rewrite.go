@@ -166,6 +166,11 @@ func (b *Builder) Rebuild(t *Term, args []*Term) *Term {
 	case Fold:
 		return b.fold(t.Attr, args[0], t.Vars, args[1])
 	}
+	return b.Like(t, args...)
+}
+
+// Like returns t with other operands, and simplifies nothing.
+func (b *Builder) Like(t *Term, args ...*Term) *Term {
 	return b.intern(&Term{Op: t.Op, Type: t.Type, Attr: t.Attr, Vars: t.Vars, Args: args})
 }
 

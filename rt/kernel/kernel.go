@@ -41,24 +41,15 @@ func Range(r *num.Run, n num.Int) iter.Seq[int64] {
 
 // Lazy returns a function that calls f once, when first asked for its result.
 // It is not safe for concurrent use.
-func Lazy[T any](f func() T) func() T {
+func Lazy[T any](r *num.Run, f func() T) func() T {
 	var value T
 	var known bool
 	return func() T {
 		if !known {
-			value, known = f(), true
+			r.Once(func() { value, known = f(), true })
 		}
 		return value
 	}
-}
-
-// At returns s[i], or the zero value if i is out of range.
-func At[S ~[]E, E any](s S, i int64) E {
-	if uint64(i) < uint64(len(s)) {
-		return s[i]
-	}
-	var none E
-	return none
 }
 
 // Make returns a slice of n zero values, or of none if n is negative.

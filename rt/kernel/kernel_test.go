@@ -114,7 +114,7 @@ func smallTwin(ctx context.Context, size int64) (result float64, err error) {
 	run := num.Start(ctx)
 	n := num.I(size)
 	run.Refine(func() {
-		weight := Lazy(func() num.Real { return run.Real(0.3).PowInt(n) })
+		weight := Lazy(&run, func() num.Real { return run.Real(0.3).PowInt(n) })
 		sum := run.Real(0)
 		for x, size := range Classes(&run, n, []num.Int{one}, nil) {
 			for i := range Range(&run, x) {

@@ -229,6 +229,22 @@ func (x Real) Min(y Real) Real {
 // Max returns the greater of x and y, or NaN if either is.
 func (x Real) Max(y Real) Real { return x.Neg().Min(y.Neg()).Neg() }
 
+// MathMin is like Min, but as in [math.Min], -Inf beats NaN.
+func (x Real) MathMin(y Real) Real {
+	switch {
+	case math.IsInf(x.hi, -1):
+		return x
+	case math.IsInf(y.hi, -1):
+		return y
+	case x.isUnknown() || y.isUnknown(): // it may be -Inf
+		return rerunOf(x, y).lift(unknown)
+	}
+	return x.Min(y)
+}
+
+// MathMax is like Max, but as in [math.Max], +Inf beats NaN.
+func (x Real) MathMax(y Real) Real { return x.Neg().MathMin(y.Neg()).Neg() }
+
 // Times returns the sum of n ≥ 0 copies of x. For n = 0 that is 0, even if x
 // is not finite.
 func (x Real) Times(n Int) Real {

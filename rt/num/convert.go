@@ -127,7 +127,7 @@ func (x Int) Big() *big.Int {
 func (x Int) String() string { return x.view().String() }
 
 // Fit returns x as a T, and fails if it does not fit.
-func Fit[T ~int | ~int8 | ~int16 | ~int32 | ~int64](x Int) T {
+func Fit[T Number](x Int) T {
 	if (Int{small: int64(T(x.small))}) != x {
 		overflowInt(x)
 	}
@@ -140,4 +140,10 @@ func overflowInt(x Int) {
 		fail(rt.ErrOverflow, "a value of %d bits %s", x.bitLen(), advice)
 	}
 	fail(rt.ErrOverflow, "%v %s", x, advice)
+}
+
+// A Number is any type that an int64 converts to. A generic twin may name it
+// in a branch that only its signed instances take.
+type Number interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr | ~float32 | ~float64
 }

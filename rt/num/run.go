@@ -2,6 +2,7 @@ package num
 
 import (
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -76,4 +77,11 @@ func Recover(err *error) {
 	default:
 		panic(p)
 	}
+}
+
+// Trap stops a twin that has met a case which it cannot answer for certain.
+// The failure is an [errors.ErrUnsupported].
+func Trap[T any](reason string) T {
+	fail(errors.ErrUnsupported, "%s; call the source instead", reason)
+	panic("unreachable")
 }

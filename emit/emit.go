@@ -1,0 +1,104 @@
+// Package emit writes plans as Go. It decides nothing about what is computed,
+// only where each value is computed and what it is called.
+//
+// A plan is a graph in which values are shared. The scheduler gives each value
+// one place: the innermost block that holds all its uses, moved out of the loops
+// that it does not depend on (schedule.go). So the code is no larger than the
+// graph. Integers that are known to fit are int64s, and the rest are the
+// runtime's (expr.go).
+//
+// The output depends on the plans alone: it holds no path, time or version.
+package emit
+
+import (
+	"bytes"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/liftgen/liftgen/internal/lift"
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+const (
+	numPath    = "github.com/liftgen/liftgen/rt/num"
+	kernelPath = "github.com/liftgen/liftgen/rt/kernel"
+)
+
+// A file is what the twins of one output share.
+type file struct {
+	*jen.File
+	pkg     *types.Package
+	taken   names             // by the package, the universe and imports
+	imports map[string]string // names by path
+}
+
+// File returns the generated code for the twins of one source file.
+func File(f *lift.File) ([]byte, error) {
+	out := &file{File: jen.NewFilePathName(f.Pkg.Path(), f.Pkg.Name()), pkg: f.Pkg, taken: names{}, imports: map[string]string{}}
+	for _, name := range slices.Concat(types.Universe.Names(), f.Pkg.Scope().Names(), f.Reserved) {
+		out.taken[name] = true
+	}
+	out.HeaderComment(lift.Header)
+	if f.Constraint != "" {
+		out.HeaderComment("\n" + f.Constraint)
+	}
+	// Imports are named first, so that no parameter or variable hides one.
+	for _, twin := range f.Twins {
+		out.reserveImports(twin)
+	}
+	for _, twin := range f.Twins {
+		out.Add(newFunction(out, twin).declaration()).Line()
+	}
+	var text bytes.Buffer
+	if err := out.Render(&text); err != nil {
+		return nil, fmt.Errorf("internal error: %w", err)
+	}
+	return text.Bytes(), nil
+}
+
+// reserveImports names every package that the twin may mention.
+func (f *file) reserveImports(twin *lift.Twin) {
+	for path, name := range map[string]string{numPath: "num", kernelPath: "kernel", "math": "math", "slices": "slices"} {
+		f.importName(path, name)
+	}
+	f.goType(twin.Source.Signature())
+	visit := func(t *term.Term) bool {
+		if t.Type.Go != nil {
+			f.goType(t.Type.Go)
+		}
+		if t.Obj != nil && t.Op != term.Var {
+			f.object(t.Obj)
+		}
+		return true
+	}
+	term.Walk(twin.Plan.Body, visit)
+	for _, fn := range twin.Plan.Funcs {
+		term.Walk(fn.Body, visit)
+	}
+}
+
+func (f *file) importName(path, name string) {
+	if f.imports[path] != "" {
+		return
+	}
+	if f.imports[path] = f.taken.claim(name); f.imports[path] == name {
+		f.ImportName(path, name)
+	} else {
+		f.ImportAlias(path, f.imports[path])
+	}
+}
+
+// object names a package-level object.
+func (f *file) object(obj types.Object) *jen.Statement {
+	if obj.Pkg() == nil || obj.Pkg() == f.pkg {
+		return jen.Id(obj.Name())
+	}
+	f.importName(obj.Pkg().Path(), obj.Pkg().Name())
+	return jen.Qual(obj.Pkg().Path(), obj.Name())
+}
+
+func num(name string) *jen.Statement    { return jen.Qual(numPath, name) }
+func kernel(name string) *jen.Statement { return jen.Qual(kernelPath, name) }

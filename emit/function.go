@@ -1,0 +1,244 @@
+package emit
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/liftgen/liftgen/internal/lift"
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A function is a twin that is being written.
+type function struct {
+	*file
+	twin  *lift.Twin
+	names names
+
+	records   map[*term.Type]*record
+	typeDecls []jen.Code
+	funcs     map[*term.Func]string
+	runName   string
+	usesRun   bool
+
+	*schedule
+	values map[*term.Term]expr // those that have a variable
+	region *region
+	block  []jen.Code         // the statements of region so far
+	chains map[jen.Code][]arm // the if statements that a switch may absorb
+}
+
+func newFunction(f *file, twin *lift.Twin) *function {
+	return &function{
+		file: f, twin: twin, names: maps.Clone(f.taken),
+		records: map[*term.Type]*record{}, funcs: map[*term.Func]string{}, values: map[*term.Term]expr{},
+		chains: map[jen.Code][]arm{},
+	}
+}
+
+// run returns the variable that holds the state of this call.
+func (g *function) run() *jen.Statement {
+	g.usesRun = true
+	return jen.Id(g.runName)
+}
+
+func (g *function) runPointer() *jen.Statement { return jen.Op("&").Add(g.run()) }
+
+func (g *function) add(statements ...jen.Code) { g.block = append(g.block, statements...) }
+
+func (g *function) declaration() *jen.Statement {
+	sig := g.twin.Source.Signature()
+	var typeParams []jen.Code
+	for p := range sig.TypeParams().TypeParams() {
+		typeParams = append(typeParams, jen.Id(p.Obj().Name()).Add(g.goType(p.Constraint())))
+	}
+	for _, p := range slices.Concat(slices.Collect(sig.TypeParams().TypeParams()), slices.Collect(sig.RecvTypeParams().TypeParams())) {
+		g.names[p.Obj().Name()] = true
+	}
+	params := g.nameParams()
+	code := jen.Comment(g.doc()).Line().Func()
+	if sig.Recv() != nil {
+		code.Params(jen.Id(params[0]).Add(g.goType(sig.Recv().Type())))
+		params = params[1:]
+	}
+
+	n := sig.Results().Len()
+	returnsError := n > 0 && types.Identical(sig.Results().At(n-1).Type(), types.Universe.Lookup("error").Type())
+	refines := g.usesReals()
+	var results []string
+	if n > 0 && (refines || returnsError || sig.Results().At(0).Name() != "") {
+		results = g.nameResults(sig.Results(), returnsError)
+	}
+	g.runName = g.names.claim("run")
+
+	body := g.body(results, refines)
+	var prologue []jen.Code
+	if returnsError {
+		prologue = append(prologue, jen.Defer().Add(num("Recover")).Call(jen.Op("&").Id(results[n-1])))
+	}
+	switch {
+	case watchesContext(sig) && g.usesRun:
+		prologue = append(prologue, g.run().Op(":=").Add(num("Start")).Call(jen.Id(params[0])))
+	case watchesContext(sig):
+		prologue = append(prologue, num("Start").Call(jen.Id(params[0])))
+	case g.usesRun:
+		prologue = append(prologue, jen.Var().Add(g.run(), num("Run")))
+	}
+	return code.Id(g.twin.Name).Types(typeParams...).Add(g.signature(sig, params, results)).Block(slices.Concat(g.typeDecls, prologue, body)...)
+}
+
+// docWidth is where the doc comment wraps.
+const docWidth = 76
+
+func (g *function) doc() string {
+	source, plan := g.twin.Source.Name(), g.twin.Plan
+	text := fmt.Sprintf("%s is %s with its loops lifted. It gives the same results in %v arithmetic operations, where %[2]s takes %[4]v.",
+		g.twin.Name, source, plan.After, plan.Before)
+	lines := []string{"//"}
+	for word := range strings.FieldsSeq(text) {
+		if len(lines[len(lines)-1])+len(word) >= docWidth {
+			lines = append(lines, "//")
+		}
+		lines[len(lines)-1] += " " + word
+	}
+	return strings.Join(lines, "\n")
+}
+
+func watchesContext(sig *types.Signature) bool {
+	return sig.Params().Len() > 0 && types.TypeString(types.Unalias(sig.Params().At(0).Type()), nil) == "context.Context"
+}
+
+// nameParams keeps the user's names, unless they hide something.
+func (g *function) nameParams() (params []string) {
+	sig := g.twin.Source.Signature()
+	for _, p := range g.twin.Params {
+		name := p.Name
+		switch {
+		case name != "" && name != "_":
+			name = g.names.claim(name)
+		case watchesContext(sig) && p.Obj == sig.Params().At(0):
+			name = g.names.claim("ctx")
+		default:
+			name = "_"
+		}
+		params = append(params, name)
+		g.values[p] = variable(name, held)
+	}
+	return params
+}
+
+func (g *function) nameResults(vars *types.Tuple, returnsError bool) (results []string) {
+	for i := range vars.Len() {
+		name := vars.At(i).Name()
+		if name == "" || name == "_" {
+			if name = "result"; returnsError && i == vars.Len()-1 {
+				name = "err"
+			}
+		}
+		results = append(results, g.names.claim(name))
+	}
+	return results
+}
+
+func (g *function) usesReals() (found bool) {
+	visit := func(t *term.Term) bool {
+		found = found || t.Kind() == term.Real
+		return !found
+	}
+	term.Walk(g.twin.Plan.Body, visit)
+	for _, f := range g.twin.Plan.Funcs {
+		term.Walk(f.Body, visit)
+	}
+	return found
+}
+
+// body writes the twin's statements. If it refines, they go in a closure that
+// the runtime calls again with more precision until the results are accurate.
+func (g *function) body(results []string, refines bool) []jen.Code {
+	g.declareFuncs()
+	funcs := g.block
+	finish := func(e expr) {
+		var values []jen.Code
+		for _, part := range g.parts(e, g.twin.Plan.Body.Type) {
+			values = append(values, part.assignable())
+		}
+		if !refines || len(values) == 0 {
+			g.add(jen.Return(values...))
+		} else {
+			g.add(jen.List(identifiers(results)...).Op("=").List(values...), jen.Return())
+		}
+	}
+	body := g.compute(g.twin.Plan.Body, sink{put: finish, ends: true})
+	if !refines {
+		return slices.Concat(funcs, body)
+	}
+	if last := body[len(body)-1]; fmt.Sprintf("%#v", last) == "return" {
+		body = body[:len(body)-1]
+	}
+	return []jen.Code{
+		g.run().Dot("Refine").Call(jen.Func().Params().Block(slices.Concat(funcs, body)...)),
+		jen.Return(identifiers(results)...),
+	}
+}
+
+func identifiers(names []string) (ids []jen.Code) {
+	for _, name := range names {
+		ids = append(ids, jen.Id(name))
+	}
+	return ids
+}
+
+// compute returns the statements that deliver t, which has no loop variables, to a sink.
+func (g *function) compute(t *term.Term, to sink) []jen.Code {
+	values := g.values
+	defer func() { g.values = values }()
+	g.values, g.schedule = maps.Clone(values), newSchedule(t)
+	return g.within(g.root, func() { g.deliver(t, to) })
+}
+
+// declareFuncs writes the user's monoids and recursions as closures over ideal numbers.
+func (g *function) declareFuncs() {
+	for _, f := range g.twin.Plan.Funcs {
+		if len(f.Result.Elems) > 1 {
+			g.recordOf(f.Result, "ideal", f.Fields)
+		}
+		g.funcs[f] = g.names.claim("ideal." + f.Name)
+	}
+	var declarations, definitions []jen.Code
+	for _, f := range slices.Backward(g.twin.Plan.Funcs) {
+		var params []jen.Code
+		for _, p := range f.Params {
+			name := g.names.claim(p.Name)
+			g.values[p] = variable(name, held)
+			params = append(params, jen.Id(name).Add(g.typeOf(p.Type)))
+		}
+		var body []jen.Code
+		recursive := len(funcsIn(f.Body)) > 0
+		if recursive {
+			body = append(body, g.run().Dot("Poll").Call())
+		}
+		body = append(body, g.compute(f.Body, sink{ends: true, put: func(e expr) { g.add(jen.Return(g.as(held, e, f.Result).code)) }})...)
+		typ := jen.Func().Params(params...).Add(g.typeOf(f.Result))
+		if recursive || len(g.twin.Plan.Funcs) > 1 {
+			declarations = append(declarations, jen.Var().Id(g.funcs[f]).Add(typ))
+			definitions = append(definitions, jen.Id(g.funcs[f]).Op("=").Add(typ.Clone().Block(body...)))
+		} else {
+			definitions = append(definitions, jen.Id(g.funcs[f]).Op(":=").Add(typ.Block(body...)))
+		}
+	}
+	g.block = append(declarations, definitions...)
+}
+
+func funcsIn(t *term.Term) (calls []*term.Term) {
+	term.Walk(t, func(t *term.Term) bool {
+		if t.Func != nil {
+			calls = append(calls, t)
+		}
+		return true
+	})
+	return calls
+}

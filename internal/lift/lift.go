@@ -1,0 +1,199 @@
+// Package lift is the front end that the generator and the analyzer share, so
+// that they always give the same verdict. It finds the directives of a package,
+// and takes each annotated function through the evaluator and the planner.
+package lift
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/liftgen/liftgen/internal/plan"
+	"github.com/liftgen/liftgen/internal/term"
+	"github.com/liftgen/liftgen/ssaeval"
+)
+
+// A Package is a package that has been type-checked without errors.
+type Package struct {
+	Fset  *token.FileSet
+	Files []*ast.File
+	Types *types.Package
+	Info  *types.Info
+}
+
+// A File is a source file that has directives.
+type File struct {
+	Syntax     *ast.File
+	Pkg        *types.Package
+	Constraint string   // its //go:build line, if any
+	Reserved   []string // the names of all twins, which may not be declared yet
+	Twins      []*Twin
+	// Diagnostics say why some of its functions have no twin.
+	Diagnostics []Diagnostic
+}
+
+// A Twin is a function that can be generated.
+type Twin struct {
+	Name   string
+	Decl   *ast.FuncDecl
+	Source *types.Func
+	Params []*term.Term
+	Plan   *plan.Plan
+}
+
+// A Diagnostic is a finding.
+type Diagnostic struct {
+	Pos      token.Pos
+	Category string
+	Message  string
+	Related  []Related // the way from the annotated function to Pos
+}
+
+// Related is a step on the way to a finding.
+type Related struct {
+	Pos     token.Pos
+	Message string
+}
+
+// Files lifts every annotated function of pkg.
+func Files(pkg *Package) []*File {
+	scans := Scan(pkg.Fset, pkg.Files)
+	if len(scans) == 0 {
+		return nil
+	}
+	l := &lifter{Package: pkg, eval: &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}}
+	var files []*File
+	var reserved []string
+	for _, scan := range scans {
+		f := &File{Syntax: scan.File, Pkg: pkg.Types, Constraint: constraintOf(scan.File), Diagnostics: scan.Diagnostics}
+		for _, d := range scan.Directives {
+			f.Diagnostics = append(f.Diagnostics, l.declare(d)...)
+			reserved = append(reserved, d.Name)
+		}
+		files = append(files, f)
+	}
+	for i, scan := range scans {
+		f := files[i]
+		f.Reserved = reserved
+		for _, d := range scan.Directives {
+			if d.Verb != Gen {
+				continue
+			}
+			if twin, refusal := l.lift(d); refusal != nil {
+				f.Diagnostics = append(f.Diagnostics, l.diagnose(d, refusal))
+			} else {
+				f.Twins = append(f.Twins, twin)
+			}
+		}
+		slices.SortStableFunc(f.Diagnostics, func(x, y Diagnostic) int { return int(x.Pos - y.Pos) })
+	}
+	return files
+}
+
+type lifter struct {
+	*Package
+	eval *ssaeval.Package
+}
+
+// declare tells the evaluator of a monoid or a twin.
+func (l *lifter) declare(d Directive) []Diagnostic {
+	source := l.Info.Defs[d.Decl.Name].(*types.Func)
+	sig := source.Signature()
+	if d.Verb == Monoid {
+		operands := slices.Collect(sig.Params().Variables())
+		if sig.Recv() != nil {
+			operands = slices.Insert(operands, 0, sig.Recv())
+		}
+		if len(operands) != 2 || sig.Results().Len() != 1 || sig.Variadic() || slices.ContainsFunc(operands, func(v *types.Var) bool {
+			return !types.Identical(v.Type(), sig.Results().At(0).Type())
+		}) {
+			return []Diagnostic{directiveError(d.Pos, "//lift:monoid needs a func(T, T) T, and %s is a %s", source.Name(), types.TypeString(sig, types.RelativeTo(l.Types)))}
+		}
+		l.eval.Monoids[source] = true
+		return nil
+	}
+	twin := l.Types.Scope().Lookup(d.Name)
+	if sig.Recv() != nil {
+		twin, _, _ = types.LookupFieldOrMethod(sig.Recv().Type(), true, l.Types, d.Name)
+	}
+	if twin, ok := twin.(*types.Func); ok {
+		l.eval.Sources[twin.Origin()] = source
+	}
+	return nil
+}
+
+func (l *lifter) lift(d Directive) (*Twin, *term.Refusal) {
+	twin := &Twin{Name: d.Name, Decl: d.Decl, Source: l.Info.Defs[d.Decl.Name].(*types.Func)}
+	b := term.NewBuilder()
+	b.Site = &term.Site{Pos: d.Decl.Name.Pos()}
+	return twin, b.Try(func() {
+		f := l.evaluator().Evaluate(b, l.evaluator().SSA.Prog.FuncValue(twin.Source))
+		twin.Params, twin.Plan = f.Params, plan.Lift(b, f.Body, f.Tables)
+	})
+}
+
+// evaluator builds the package's SSA form on first use. Imported functions get
+// no bodies, as under go vet.
+func (l *lifter) evaluator() *ssaeval.Package {
+	if l.eval.SSA == nil {
+		prog := ssa.NewProgram(l.Fset, ssa.GlobalDebug|ssa.BuildSerially)
+		for _, imported := range l.Types.Imports() {
+			prog.CreatePackage(imported, nil, nil, true)
+		}
+		l.eval.SSA = prog.CreatePackage(l.Types, l.Files, l.Info, false)
+		l.eval.SSA.Build()
+	}
+	return l.eval
+}
+
+// diagnose words a refusal: it names the loop, and lists the way to the cause.
+func (l *lifter) diagnose(d Directive, r *term.Refusal) Diagnostic {
+	site := r.Site
+	if site == nil {
+		site = &term.Site{Pos: d.Decl.Name.Pos()}
+	}
+	diagnostic := Diagnostic{Pos: l.start(site.Pos), Category: string(r.Category)}
+	what := d.Decl.Name.Name
+	loop := r.Loop.InnermostLoop()
+	if loop == nil {
+		loop = site.InnermostLoop()
+	}
+	if loop != nil {
+		at, cause := l.Fset.Position(loop.Pos), l.Fset.Position(site.Pos)
+		where := fmt.Sprint("line ", at.Line)
+		if at.Filename != cause.Filename {
+			where += " of " + filepath.Base(at.Filename)
+		}
+		what = fmt.Sprintf("%q (%s) in %s", loop.Loop, where, what)
+	}
+	diagnostic.Message = fmt.Sprintf("cannot lift %s: %s", what, r.Reason)
+	for s := site.Within; s != nil; s = s.Within {
+		step := Related{l.start(s.Pos), "in this loop"}
+		if s.Callee != "" {
+			step.Message = "in this call of " + s.Callee
+		}
+		diagnostic.Related = append(diagnostic.Related, step)
+	}
+	slices.Reverse(diagnostic.Related)
+	return diagnostic
+}
+
+// start returns the start of the expression that go/ssa identifies by pos,
+// which may be its parenthesis or its operator.
+func (l *lifter) start(pos token.Pos) token.Pos {
+	for _, f := range l.Files {
+		if f.FileStart <= pos && pos < f.FileEnd {
+			path, _ := astutil.PathEnclosingInterval(f, pos, pos+1)
+			if e, ok := path[0].(ast.Expr); ok {
+				return e.Pos()
+			}
+		}
+	}
+	return pos
+}

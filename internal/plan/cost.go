@@ -1,0 +1,195 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A Cost is a bound on the number of arithmetic operations, as a sum of
+// products of sizes. Each product is sorted, and none divides another.
+type Cost [][]string
+
+// String writes c as in O(n² + m).
+func (c Cost) String() string {
+	var products []string
+	for _, factors := range c {
+		var parts []string
+		for _, f := range slices.Compact(slices.Clone(factors)) {
+			switch power := count(factors, f); {
+			case power == 1:
+				parts = append(parts, f)
+			case power <= 3 && !strings.ContainsAny(f, "^ "):
+				parts = append(parts, f+[]string{2: "²", 3: "³"}[power])
+			case strings.ContainsAny(f, "^ "):
+				parts = append(parts, fmt.Sprintf("(%s)^%d", f, power))
+			default:
+				parts = append(parts, fmt.Sprintf("%s^%d", f, power))
+			}
+		}
+		if len(parts) > 0 {
+			products = append(products, strings.Join(parts, "·"))
+		}
+	}
+	if len(products) == 0 {
+		return "O(1)"
+	}
+	return "O(" + strings.Join(products, " + ") + ")"
+}
+
+func count(factors []string, f string) (n int) {
+	for _, g := range factors {
+		if g == f {
+			n++
+		}
+	}
+	return n
+}
+
+// divides reports whether the product p grows no faster than q.
+func divides(p, q []string) bool {
+	q = slices.Clone(q)
+	for _, f := range p {
+		i := slices.Index(q, f)
+		if size, isLog := strings.CutPrefix(f, "log "); i < 0 && isLog {
+			i = slices.Index(q, size)
+		}
+		if i < 0 {
+			i = slices.Index(q, "2^"+strings.TrimPrefix(f, "log "))
+		}
+		if i < 0 {
+			return false
+		}
+		q = slices.Delete(q, i, i+1)
+	}
+	return true
+}
+
+func (c Cost) plus(product []string) Cost {
+	product = slices.Sorted(slices.Values(product))
+	if slices.ContainsFunc(c, func(q []string) bool { return divides(product, q) }) {
+		return c
+	}
+	return append(slices.DeleteFunc(c, func(p []string) bool { return divides(p, product) }), product)
+}
+
+// costOf charges each loop and power for the loops whose variables it depends
+// on, since the emitter moves it out of the others. It takes weights to be finite.
+func costOf(root *term.Term) (cost Cost) {
+	loops := map[*term.Term]*term.Term{} // by their variables
+	var around func(t *term.Term, seen map[*term.Term]bool) []string
+	around = func(t *term.Term, seen map[*term.Term]bool) (factors []string) {
+		for _, v := range t.Free() {
+			if loop := loops[v]; loop != nil && !seen[loop] {
+				seen[loop] = true
+				factors = slices.Concat(factors, turnsOf(loop), around(loop, seen))
+			}
+		}
+		return factors
+	}
+	var visit func(t *term.Term) bool
+	visit = func(t *term.Term) bool {
+		var own []string
+		switch {
+		case t.Op == term.If && t.Kind() != term.Bool && isFallback(t.Args[0]):
+			term.Walk(t.Args[1], visit)
+			return false
+		case len(t.Vars) > 0:
+			for _, v := range t.Vars {
+				loops[v] = t
+			}
+			own = turnsOf(t)
+		case t.Op == term.Pow && t.Args[1].Kind() == term.Int, t.Op == term.Repeat:
+			for _, size := range sizeNames(t.Args[1]) {
+				cost = cost.plus(append(around(t, map[*term.Term]bool{}), "log "+size))
+			}
+			return true
+		default:
+			return t.Is(term.Costly)
+		}
+		cost = cost.plus(append(around(t, map[*term.Term]bool{}), own...))
+		return true
+	}
+	term.Walk(root, visit)
+	return cost
+}
+
+// isFallback reports whether c only chooses a closed form for finite weights.
+func isFallback(c *term.Term) bool {
+	return slices.ContainsFunc(term.Atoms(c), func(atom *term.Term) bool { return atom.Op == term.Finite })
+}
+
+func turnsOf(loop *term.Term) []string {
+	domain := loop.Args[0]
+	switch domain.Op {
+	case term.Classes:
+		return nil
+	case term.Forever:
+		return []string{"turns"}
+	}
+	names := sizeNames(domain.Args[0])
+	if len(names) == 0 {
+		return nil
+	}
+	size := strings.Join(names, "+")
+	if len(names) > 1 {
+		size = "(" + size + ")"
+	}
+	if domain.Op == term.Subsets {
+		size = "2^" + size
+	}
+	return []string{size}
+}
+
+func sizeNames(n *term.Term) (names []string) {
+	for _, t := range inputsOf(n) {
+		names = append(names, nameOf(t))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// inputsOf returns the inputs that the size n grows with.
+func inputsOf(n *term.Term) (inputs []*term.Term) {
+	var visit func(t *term.Term) bool
+	visit = func(t *term.Term) bool {
+		switch {
+		case t.Kind() == term.Bool:
+		case t.Op == term.Import, t.Op == term.Len:
+			inputs = append(inputs, t)
+		case t.Op == term.Card:
+			term.Walk(t.Args[0], visit)
+		case t.Op == term.Var && t.Domain != nil && len(t.Domain.Args) > 0:
+			term.Walk(t.Domain.Args[0], visit)
+		default:
+			return true
+		}
+		return false
+	}
+	term.Walk(n, visit)
+	return inputs
+}
+
+// nameOf writes an input as the user would.
+func nameOf(t *term.Term) string {
+	switch t.Op {
+	case term.Var:
+		return t.Name
+	case term.Global:
+		return t.Obj.Name()
+	case term.Len:
+		return "len(" + nameOf(t.Args[0]) + ")"
+	case term.Field:
+		return nameOf(t.Args[0]) + "." + t.Text
+	case term.Index, term.Lookup:
+		return nameOf(t.Args[0]) + "[…]"
+	case term.Import, term.Deref, term.Cast:
+		return nameOf(t.Args[0])
+	}
+	if t.Name != "" {
+		return t.Name
+	}
+	return "size"
+}

@@ -1,0 +1,303 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+const (
+	// maxUnrolled is the longest loop of constant length that is written out
+	// when it has no switch table.
+	maxUnrolled = 16
+	// maxTable is how many terms may depend on outer loops before a switch table
+	// is left for run time. Each outer loop would multiply them.
+	maxTable = 400
+)
+
+// individuals lifts a fold over a Range. isTurn says that it looks for the first
+// or last turn to do something.
+func (p *planner) individuals(m term.Monoid, x, body *term.Term, isTurn bool) *term.Term {
+	site := p.Site
+	lifted := p.decompose(m, x, body, func(m term.Monoid, body *term.Term) *term.Term {
+		if t := p.overRange(m, x, body); t != nil {
+			return t
+		}
+		why := p.whyApart(x, body, site, isTurn)
+		if asksWorld(body, x) {
+			return p.Unliftable(body.Type, why)
+		}
+		return p.Plain(m, x, body, why)
+	})
+	return p.compact(lifted)
+}
+
+// overRange lifts a fold that does not decompose, or returns nil.
+func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
+	n := x.Domain.Args[0]
+	if !body.Uses(x) {
+		return p.Repeat(m, body, p.Size(n))
+	}
+	if term.Find(body, x, func(t *term.Term) bool { return t.Op == term.Classes }) != nil {
+		return p.classes(m, x, body)
+	}
+	for _, body := range []*term.Term{body, p.expose(x, body)} {
+		y, population, shifted := p.align(x, body)
+		t := p.switchTable(m, y, population, shifted)
+		if t != nil && (p.symbolic || varyingSize(t) <= maxTable || varyingSize(p.compact(t)) <= maxTable) {
+			return t
+		}
+		if t == nil {
+			t = p.extremes(m, x, body)
+		} else if later := p.classes(m, x, body); later != nil {
+			return later
+		}
+		if t != nil {
+			return t
+		}
+	}
+	if t := p.classes(m, x, body); t != nil {
+		return t
+	}
+	if turns, ok := n.Int64(); ok && turns <= maxUnrolled && asksWorld(body, x) {
+		all := p.Identity(m, body.Type)
+		for i := range turns {
+			all = p.Combine(m, all, p.Subst(body, x, p.Int(i)))
+		}
+		return all
+	}
+	return nil
+}
+
+// varyingSize counts the subterms of t that depend on a loop's variable.
+func varyingSize(t *term.Term) (n int) {
+	term.Walk(t, func(t *term.Term) bool {
+		if varies(t) {
+			n++
+		}
+		return varies(t)
+	})
+	return n
+}
+
+// asksWorld reports whether t asks a set about an individual that depends on x.
+func asksWorld(t, x *term.Term) bool {
+	return term.Find(t, x, func(t *term.Term) bool {
+		return t.Op == term.Has && t.Args[1].Uses(x) || t.Op == term.Card && t.Args[0].Uses(x)
+	}) != nil
+}
+
+// align renumbers the turns of a loop that asks its sets about ±x + d, as one
+// does that counts down or from 1, so that it asks about the new variable.
+func (p *planner) align(x, body *term.Term) (y *term.Term, population class, aligned *term.Term) {
+	n := x.Domain.Args[0]
+	population = class{lo: p.Int(0), hi: n}
+	has := term.Find(body, x, func(t *term.Term) bool { return t.Op == term.Has && t.Args[1].Uses(x) })
+	if has == nil || has.Args[1] == x {
+		return x, population, body
+	}
+	coef, d, ok := p.Affine(has.Args[1], x)
+	if !ok || !coef.Equals(1) && !coef.Equals(-1) || !outside(d, body, x) {
+		return x, population, body
+	}
+	if population = (class{lo: d, hi: p.Add(d, n)}); coef.Equals(-1) {
+		population = class{lo: p.Plus(p.Sub(d, n), 1), hi: p.Plus(d, 1)}
+	}
+	y = p.NewVar(x.Name, term.IntType)
+	return y, population, p.Subst(body, x, p.Mul(coef, p.Sub(y, d)))
+}
+
+// expose turns each minimum, maximum and choice that x takes part in into a
+// test on x.
+func (p *planner) expose(x, body *term.Term) *term.Term {
+	return p.Rewrite(body, func(t *term.Term, expose func(*term.Term) *term.Term) *term.Term {
+		if !t.Uses(x) {
+			return t
+		}
+		t = p.Map(t, expose)
+		switch {
+		case t.Kind() == term.Bool && t.Op != term.If && t.Uses(x):
+			return p.liftChoice(t, x, expose)
+		case t.Kind() != term.Int:
+		case t.Op == term.Abs:
+			return expose(p.If(p.Less(t.Args[0], p.Int(0)), p.Neg(t.Args[0]), t.Args[0]))
+		case (t.Op == term.Min || t.Op == term.Max) && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return u.Is(term.MaybeEmpty) }):
+			i := slices.IndexFunc(t.Args, func(u *term.Term) bool { return u.Uses(x) })
+			if i < 0 {
+				break
+			}
+			u, rest := t.Args[i], p.Combine(t.MonoidOf(), slices.Delete(slices.Clone(t.Args), i, i+1)...)
+			if t.Op == term.Min {
+				return expose(p.If(p.Less(u, rest), u, rest))
+			}
+			return expose(p.If(p.Less(u, rest), rest, u))
+		}
+		return t
+	})
+}
+
+// liftChoice turns an atom about "if c then a else b" into a choice of atoms,
+// if x is among the values chosen.
+func (p *planner) liftChoice(atom, x *term.Term, expose func(*term.Term) *term.Term) *term.Term {
+	for _, arg := range atom.Args {
+		if arg.Kind() != term.Int {
+			continue
+		}
+		for _, part := range p.Linear(arg).Parts {
+			if t := part.Term; t.Op == term.If && (t.Args[1].Uses(x) || t.Args[2].Uses(x)) {
+				with := func(u *term.Term) *term.Term { return expose(p.Replace(atom, map[*term.Term]*term.Term{t: u}, x)) }
+				return p.If(t.Args[0], with(t.Args[1]), with(t.Args[2]))
+			}
+		}
+	}
+	return atom
+}
+
+// classes returns a loop over classes that the twin finds at run time, or nil.
+// Its code is the size of the body, and each level of a nest costs a factor of
+// the number of individuals named so far.
+func (p *planner) classes(m term.Monoid, x, body *term.Term) *term.Term {
+	if p.symbolic {
+		return nil
+	}
+	ts := p.testsOn(x, body)
+	named, cuts, ok := ts.named, ts.cuts, !ts.sets
+	inner := map[*term.Term]bool{} // representatives of inner classes that x is named for
+	term.Walk(body, func(t *term.Term) bool {
+		if !t.Uses(x) || slices.Contains(ts.equals, t) || slices.Contains(ts.splits, t) {
+			return false
+		}
+		if t.Op == term.Fold && t.Args[0].Op == term.Classes && t.Args[0].Uses(x) {
+			// x stands for its class in there too, so it must be told from all
+			// that the inner individual is told from.
+			domain := t.Args[0]
+			inner[t.Vars[0]] = true
+			cuts = append(cuts, p.Int(0))
+			for i, u := range domain.Args {
+				isNamed := 1 <= i && i <= domain.N
+				switch {
+				case u == x && isNamed, isNamed && inner[u]:
+				case !outside(u, body, x):
+					ok = false
+				case isNamed:
+					named = append(named, u)
+				default:
+					cuts = append(cuts, u)
+				}
+			}
+		}
+		if test, solved := p.Solve(t, x); solved && test.Op == term.Eq && inner[test.Value] {
+			return false
+		}
+		ok = ok && t != x
+		return t.Op != term.Classes
+	})
+	if !ok {
+		return nil
+	}
+	n := x.Domain.Args[0]
+	cuts = slices.DeleteFunc(distinct(cuts), func(t *term.Term) bool { return t == n || t.Equals(0) })
+	y := p.Element(x.Name, p.Classes(n, distinct(named), cuts))
+	size := p.Bounded("size", term.Interval{Lo: p.Int(1).Bounds().Lo, Hi: n.Bounds().Hi})
+	p.usedClasses = true
+	return p.FoldClasses(m, y, size, p.Repeat(m, p.Subst(body, x, y), size))
+}
+
+// extremes lifts a minimum or maximum of a body that is monotone between its
+// tests on x, or returns nil. The extreme then lies at the end of a piece. A
+// power of a negative number is monotone for even x and for odd x, so the
+// neighbour of each end is a candidate too.
+func (p *planner) extremes(m term.Monoid, x, body *term.Term) *term.Term {
+	ts := p.testsOn(x, body)
+	if !m.Idempotent() || m.Op == term.BitAnd || m.Op == term.BitOr || body.Kind() == term.Bool || ts.sets {
+		return nil
+	}
+	shape := monotony{planner: p, x: x, tests: slices.Concat(ts.equals, ts.splits), needs: p.True, memo: map[*term.Term]bool{}}
+	if !shape.holds(m, body) {
+		return nil
+	}
+	n := x.Domain.Args[0]
+	starts, ends := slices.Concat([]*term.Term{p.Int(0)}, ts.cuts, ts.named), slices.Concat([]*term.Term{n}, ts.cuts)
+	for _, who := range ts.named {
+		starts, ends = append(starts, p.Plus(who, 1)), append(ends, who)
+	}
+	var candidates []*term.Term
+	for i := range 1 + shape.alternates {
+		for _, start := range starts {
+			if shape.falls && m.Op == term.Max || shape.rises && m.Op != term.Max || shape.falls == shape.rises || slices.Contains(ts.named, start) || body.Kind() == term.Real {
+				candidates = append(candidates, p.Plus(start, i))
+			}
+		}
+		for _, end := range ends {
+			if shape.rises && m.Op == term.Max || shape.falls && m.Op != term.Max || body.Kind() == term.Real {
+				candidates = append(candidates, p.Plus(end, -1-i))
+			}
+		}
+	}
+	identity := p.Identity(m, body.Type)
+	best := identity
+	for _, c := range distinct(candidates) {
+		if when := p.InRange(c, n); when != p.False {
+			best = p.Combine(m, best, p.If(when, p.Subst(p.Assume(body, shape.needs), x, c), identity))
+		}
+	}
+	return p.If(shape.needs, best, p.Plain(m, x, body, nil))
+}
+
+// monotony finds whether a term is monotone in x where no test changes.
+type monotony struct {
+	*planner
+	x     *term.Term
+	tests []*term.Term
+	memo  map[*term.Term]bool
+
+	needs        *term.Term // that the floats involved are finite
+	rises, falls bool       // whether some piece may
+	alternates   int64      // 1 if a piece may alternate in sign
+}
+
+func (s *monotony) holds(m term.Monoid, t *term.Term) bool {
+	ok, seen := s.memo[t]
+	if !seen {
+		ok = s.holdsAnew(m, t)
+		s.memo[t] = ok
+	}
+	return ok
+}
+
+func (s *monotony) holdsAnew(m term.Monoid, t *term.Term) bool {
+	switch {
+	case !t.Uses(s.x):
+		return true
+	case t.Op == term.If:
+		for _, atom := range term.Atoms(t.Args[0]) {
+			// A piece that is monotone is finite too, so it is not NaN.
+			if atom.Uses(s.x) && !slices.Contains(s.tests, atom) && (atom.Op != term.IsNaN || atom.Args[0].Op == term.Log || !s.holds(m, atom.Args[0])) {
+				return false
+			}
+		}
+		return s.holds(m, t.Args[1]) && s.holds(m, t.Args[2])
+	case t.Op == m.Op:
+		return !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !s.holds(m, u) })
+	case t.Op == term.Log && t.Kind() == term.Real: // a NaN shows at an end too
+		return s.holds(m, t.Args[0])
+	}
+	f := s.seriesOf(t, s.x, s.Plus(s.x.Domain.Args[0], -1))
+	if f == nil || len(f.terms) != 1 {
+		return false
+	}
+	s.needs = s.And(s.needs, f.needs)
+	g := f.terms[0]
+	switch {
+	case len(g.coefs) == 1:
+		s.rises, s.falls, s.alternates = true, true, 1
+		return true
+	case len(g.coefs) > 2 || !g.isPolynomial():
+		return false
+	case t.Kind() != term.Int:
+		s.rises, s.falls = true, true
+	default:
+		s.rises, s.falls = s.rises || !s.Neg(g.coefs[1]).NonNegative(), s.falls || !g.coefs[1].NonNegative()
+	}
+	return true
+}

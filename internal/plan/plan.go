@@ -1,0 +1,171 @@
+// Package plan lifts the loops of a term: it replaces each with a term of the
+// same value that takes polynomial or logarithmic time.
+//
+// It works from the innermost loop outward, in the two steps of Kiselyov and
+// Shan's "Lifted inference: normalizing loops by evaluation":
+//
+//  1. A loop over individuals becomes a switch table. Tests split the population
+//     into classes of like individuals, and a class contributes its value
+//     repeated as often as its size (table.go). Where the tests ask a set, the
+//     sizes are counts, and that is all that is left of the set.
+//  2. A loop over subsets becomes a sum over those counts, each weighted by a
+//     binomial coefficient (subsets.go, binomial.go). If the summand factorises,
+//     the binomial theorem removes the sum too (series.go).
+//
+// A loop that does not lift may stay as it is when that costs little next to
+// what was lifted; otherwise it is refused (plain.go). Last, the term is lowered
+// to the few forms that the emitter knows (lower.go).
+//
+// The planner sees terms only, so the spelling of a loop cannot matter to it.
+package plan
+
+import (
+	"slices"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A Plan is what a twin computes. Its loops are Iterates, Tabulates and sums
+// over Binomials, and no two of them share a variable.
+type Plan struct {
+	Body  *term.Term
+	Funcs []*term.Func // those that Body applies, with their bodies planned too
+
+	Before, After Cost
+}
+
+type planner struct {
+	*term.Builder
+	// symbolic is set when switch tables must not be left for run time.
+	symbolic    bool
+	usedClasses bool
+
+	tables []*term.Term // the lengths of the slices that the source makes
+	lifted []*term.Term // the sizes of the populations whose loops were lifted
+	worlds bool         // whether one of those loops was over subsets
+}
+
+// Lift plans body, a function that makes slices of the lengths in tables.
+// It refuses by [term.Refuse].
+func Lift(b *term.Builder, body *term.Term, tables []*term.Term) *Plan {
+	funcs := funcsOf(body)
+	roots := []*term.Term{body}
+	for _, f := range funcs {
+		roots = append(roots, f.Body)
+	}
+	p := &planner{Builder: b, tables: tables}
+	lifted, why := p.liftAll(roots, funcs)
+	if why != nil && p.usedClasses { // a table left for run time hides its tests from outer loops
+		p = &planner{Builder: b, tables: tables, symbolic: true}
+		lifted, why = p.liftAll(roots, funcs)
+	}
+	if why != nil {
+		panic(why)
+	}
+	plan := &Plan{Before: costOf(body), After: costOf(lifted[0]), Body: p.lower(lifted[0])}
+	for i, f := range funcs {
+		f.Body = p.lower(lifted[1+i])
+	}
+	plan.Funcs = funcsOf(plan.Body)
+	return plan
+}
+
+func (p *planner) liftAll(roots []*term.Term, funcs []*term.Func) (lifted []*term.Term, why *term.Refusal) {
+	prepare, lift := p.Rewriter(p.prepare), p.Rewriter(p.lift)
+	for _, t := range roots {
+		lifted = append(lifted, lift(prepare(t)))
+	}
+	for _, t := range lifted {
+		if why = p.check(t); why != nil {
+			return nil, why
+		}
+	}
+	for _, f := range funcs {
+		if why = p.checkRecursion(f); why != nil {
+			return nil, why
+		}
+	}
+	return lifted, nil
+}
+
+// funcsOf returns the functions that t applies, directly or not.
+func funcsOf(t *term.Term) (funcs []*term.Func) {
+	var visit func(*term.Term) bool
+	visit = func(t *term.Term) bool {
+		if t.Func != nil && !slices.Contains(funcs, t.Func) {
+			funcs = append(funcs, t.Func)
+			term.Walk(t.Func.Body, visit)
+		}
+		return true
+	}
+	term.Walk(t, visit)
+	return funcs
+}
+
+// lift is the rule that lifts each loop, after the loops inside it.
+func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Term {
+	if !t.Is(term.Looping) {
+		return t
+	}
+	if t.Op != term.Fold && t.Op != term.Iterate {
+		return nil
+	}
+	site := t.Site
+	t = p.Rebind(t, lift(t.Args[0]))
+	if t.Op == term.Iterate {
+		return p.sequential(p.Map(t, func(u *term.Term) *term.Term {
+			if u == t.Args[0] {
+				return u
+			}
+			return lift(u)
+		}))
+	}
+	m, x, body := t.MonoidOf(), t.Vars[0], lift(t.Args[1])
+	if why := p.refusalIn(body, x); why != nil {
+		return p.Unliftable(t.Type, why)
+	}
+	p.Site = site
+	if x.Domain.Op == term.Subsets {
+		p.worlds = true
+		return p.subsets(m, x, body)
+	}
+	result := p.individuals(m, x, body, t.IsTurn())
+	if !result.IsPlain() {
+		p.lifted = append(p.lifted, x.Domain.Args[0])
+	}
+	return result
+}
+
+// refusalIn returns the refusal that the body of a loop over x has already met,
+// if that would spoil the loop's own explanation.
+func (p *planner) refusalIn(body, x *term.Term) (why *term.Refusal) {
+	if x.Domain.Op != term.Subsets || !body.Is(term.Ordered) {
+		return nil
+	}
+	term.Walk(body, func(t *term.Term) bool {
+		if t.Op == term.Unliftable && why == nil {
+			why = p.Why(t)
+		}
+		return t.Is(term.Ordered)
+	})
+	return why
+}
+
+// isParameter reports whether v is fixed for a whole call of the twin.
+func isParameter(v *term.Term) bool { return v.Obj != nil }
+
+// varies reports whether t depends on the variable of some loop.
+func varies(t *term.Term) bool {
+	return slices.ContainsFunc(t.Free(), func(v *term.Term) bool { return !isParameter(v) })
+}
+
+// outside reports whether t, a subterm of body, has a value outside of body
+// and of the loop over x.
+func outside(t, body, x *term.Term) bool {
+	return !slices.ContainsFunc(t.Free(), func(v *term.Term) bool { return v == x || !body.Uses(v) && !isParameter(v) })
+}
+
+var (
+	sum = term.Monoid{Op: term.Add}
+	or  = term.Monoid{Op: term.Or}
+)

@@ -1,0 +1,108 @@
+package plan
+
+import "github.com/liftgen/liftgen/internal/term"
+
+// prepare is the rule that runs before lifting. It expands the functions of
+// package math, and keeps a count of worlds from being computed exactly where
+// nothing needs its digits: for a billion individuals it has a billion bits.
+func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *term.Term {
+	switch {
+	case t.Op == term.Math && t.Kind() == term.Real:
+		args := make([]*term.Term, len(t.Args))
+		for i, arg := range t.Args {
+			args[i] = prepare(arg)
+		}
+		return p.Formula(t, args)
+	case t.Op == term.Convert && t.Kind() == term.Real && t.Args[0].Kind().Exact():
+		return p.approximate(prepare(t.Args[0]))
+	case t.Op == term.Eq && t.Args[1].Equals(0), t.Op == term.Less && t.Args[1].Equals(1):
+		if t.Args[0].Kind() == term.Int && t.Args[0].Op == term.Fold {
+			if some := p.positive(t.Args[0]); some != nil {
+				return p.Not(prepare(some))
+			}
+		}
+	}
+	return nil
+}
+
+// approximate returns an Int or Rat as a Real, converted before it grows large.
+func (p *planner) approximate(t *term.Term) *term.Term {
+	return p.Rewrite(t, func(t *term.Term, approximate func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case !t.Is(term.Costly):
+		case t.Op == term.Add, t.Op == term.Mul:
+			args := make([]*term.Term, len(t.Args))
+			for i, arg := range t.Args {
+				args[i] = approximate(arg)
+			}
+			return p.Combine(t.MonoidOf(), args...)
+		case t.Op == term.If:
+			return p.If(t.Args[0], approximate(t.Args[1]), approximate(t.Args[2]))
+		case t.Op == term.Pow:
+			return p.Pow(approximate(t.Args[0]), t.Args[1])
+		case t.Op == term.Choose:
+			return p.Choose(term.RealType, t.Args[0], t.Args[1])
+		case t.Op == term.Quo && t.Kind() == term.Rat:
+			return p.Quo(approximate(t.Args[0]), approximate(t.Args[1]))
+		case t.Op == term.Convert && t.Args[0].Kind() == term.Int:
+			return approximate(t.Args[0])
+		case t.Op == term.Fold && (t.Monoid == term.Mul || t.Monoid == term.Add && mayBeHuge(t)):
+			return p.Fold(t.MonoidOf(), t.Vars[0], approximate(t.Args[1]))
+		}
+		return p.Convert(t, term.RealType)
+	})
+}
+
+// mayBeHuge reports whether the Int or Rat t may be exponentially large.
+func mayBeHuge(t *term.Term) (huge bool) {
+	term.Walk(t, func(t *term.Term) bool {
+		switch t.Op {
+		case term.Pow, term.Choose:
+			huge = true
+		case term.Fold:
+			huge = huge || t.Monoid == term.Mul || t.Args[0].Op == term.Subsets && t.Monoid == term.Add || t.Args[0].Op == term.Binomials
+		}
+		return t.Is(term.Costly) && t.Kind().Exact() && (t.Kind() != term.Int || t.Bounds().Hi == nil)
+	})
+	return huge
+}
+
+// positive returns t > 0 for a sum over worlds of counts, or nil if t is not one.
+func (p *planner) positive(t *term.Term) *term.Term {
+	switch {
+	case t.Op == term.Fold && t.Monoid == term.Add && mayBeHuge(t):
+		if some := p.positive(t.Args[1]); some != nil {
+			return p.Fold(or, t.Vars[0], some)
+		}
+	case t.Op == term.If:
+		if then, els := p.positive(t.Args[1]), p.positive(t.Args[2]); then != nil && els != nil {
+			return p.If(t.Args[0], then, els)
+		}
+	case t.NonNegative():
+		return p.Less(p.Int(0), t)
+	}
+	return nil
+}
+
+// wholeNumber returns the Int that the Real t plainly is, or nil.
+func (p *planner) wholeNumber(t *term.Term) *term.Term {
+	whole := true
+	n := p.Rewrite(t, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		switch f, _ := t.Float64(); {
+		case t.Kind() != term.Real:
+			return t
+		case t.Op == term.Convert && t.Args[0].Kind() == term.Int:
+			return t.Args[0]
+		case t.Op == term.Const && f == float64(int32(f)):
+			return p.Int(int64(f))
+		case t.Op == term.Add, t.Op == term.Mul, t.Op == term.Neg, t.Op == term.If, t.Op == term.Times:
+			return nil
+		}
+		whole = false
+		return p.Int(0)
+	})
+	if !whole {
+		return nil
+	}
+	return n
+}
