@@ -15,7 +15,7 @@ var Analyzer = &analysis.Analyzer{
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	for _, f := range lift.Files(&lift.Package{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo}) {
+	for _, f := range lift.Files(&lift.Package{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo}, lift.Options{}) {
 		for _, d := range f.Diagnostics {
 			diagnostic := analysis.Diagnostic{Pos: d.Pos, Category: d.Category, Message: d.Message}
 			pass.Report(diagnostic)

@@ -14,6 +14,8 @@ import (
 	"bytes"
 	"fmt"
 	"go/types"
+	"path"
+	"runtime/debug"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -23,8 +25,11 @@ import (
 )
 
 const (
-	numPath    = "github.com/liftgen/liftgen/rt/num"
-	kernelPath = "github.com/liftgen/liftgen/rt/kernel"
+	numPath    = lift.Module + "/rt/num"
+	kernelPath = lift.Module + "/rt/kernel"
+
+	// runtimeVersion is the constant of package kernel that the output needs.
+	runtimeVersion = "UpgradeLiftgenForVersion1"
 )
 
 // A file is what the twins of one output share.
@@ -35,25 +40,42 @@ type file struct {
 	imports map[string]string // names by path
 }
 
-// File returns the generated code for the twins of one source file.
-func File(f *lift.File) ([]byte, error) {
+func newFile(f *lift.File) *file {
 	out := &file{File: jen.NewFilePathName(f.Pkg.Path(), f.Pkg.Name()), pkg: f.Pkg, taken: names{}, imports: map[string]string{}}
 	for _, name := range slices.Concat(types.Universe.Names(), f.Pkg.Scope().Names(), f.Reserved) {
 		out.taken[name] = true
 	}
-	out.HeaderComment(lift.Header)
+	header := lift.Header
 	if f.Constraint != "" {
-		out.HeaderComment("\n" + f.Constraint)
+		header += "\n\n" + f.Constraint
 	}
+	out.HeaderComment(header)
+	return out
+}
+
+// File returns the generated code for the twins of one source file.
+func File(f *lift.File) (text []byte, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("internal error: %v; please report it with this trace:\n%s", r, debug.Stack())
+		}
+	}()
+	out := newFile(f)
 	// Imports are named first, so that no parameter or variable hides one.
 	for _, twin := range f.Twins {
 		out.reserveImports(twin)
 	}
+	out.Comment(`If this is undefined, the runtime is too old: run "go get ` + lift.Module + `@latest".`)
+	out.Const().Id("_").Op("=").Add(kernel(runtimeVersion)).Line()
 	for _, twin := range f.Twins {
 		out.Add(newFunction(out, twin).declaration()).Line()
 	}
+	return out.render()
+}
+
+func (f *file) render() ([]byte, error) {
 	var text bytes.Buffer
-	if err := out.Render(&text); err != nil {
+	if err := f.Render(&text); err != nil {
 		return nil, fmt.Errorf("internal error: %w", err)
 	}
 	return text.Bytes(), nil
@@ -61,8 +83,8 @@ func File(f *lift.File) ([]byte, error) {
 
 // reserveImports names every package that the twin may mention.
 func (f *file) reserveImports(twin *lift.Twin) {
-	for path, name := range map[string]string{numPath: "num", kernelPath: "kernel", "math": "math", "slices": "slices"} {
-		f.importName(path, name)
+	for _, p := range []string{numPath, kernelPath, "math", "slices"} {
+		f.importName(p, path.Base(p))
 	}
 	f.goType(twin.Source.Signature())
 	visit := func(t *term.Term) bool {

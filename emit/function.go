@@ -16,8 +16,9 @@ import (
 // A function is a twin that is being written.
 type function struct {
 	*file
-	twin  *lift.Twin
-	names names
+	twin      *lift.Twin
+	names     names // those in scope
+	everNamed names
 
 	records   map[*term.Type]*record
 	typeDecls []jen.Code
@@ -26,15 +27,17 @@ type function struct {
 	usesRun   bool
 
 	*schedule
-	values map[*term.Term]expr // those that have a variable
-	region *region
-	block  []jen.Code         // the statements of region so far
-	chains map[jen.Code][]arm // the if statements that a switch may absorb
+	values    map[*term.Term]expr // those that have a variable
+	region    *region
+	block     []jen.Code         // the statements of region so far
+	locals    []string           // the names that it declares
+	continues *term.Term         // see [continuation]
+	chains    map[jen.Code][]arm // the if statements that a switch may absorb
 }
 
 func newFunction(f *file, twin *lift.Twin) *function {
 	return &function{
-		file: f, twin: twin, names: maps.Clone(f.taken),
+		file: f, twin: twin, names: maps.Clone(f.taken), everNamed: names{},
 		records: map[*term.Type]*record{}, funcs: map[*term.Func]string{}, values: map[*term.Term]expr{},
 		chains: map[jen.Code][]arm{},
 	}
@@ -105,7 +108,7 @@ func (g *function) doc() string {
 		}
 		lines[len(lines)-1] += " " + word
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, "//", lift.SumPrefix+g.twin.Sum()), "\n")
 }
 
 func watchesContext(sig *types.Signature) bool {
@@ -161,6 +164,7 @@ func (g *function) usesReals() (found bool) {
 func (g *function) body(results []string, refines bool) []jen.Code {
 	g.declareFuncs()
 	funcs := g.block
+	exit := jen.Return()
 	finish := func(e expr) {
 		var values []jen.Code
 		for _, part := range g.parts(e, g.twin.Plan.Body.Type) {
@@ -169,14 +173,14 @@ func (g *function) body(results []string, refines bool) []jen.Code {
 		if !refines || len(values) == 0 {
 			g.add(jen.Return(values...))
 		} else {
-			g.add(jen.List(identifiers(results)...).Op("=").List(values...), jen.Return())
+			g.add(jen.List(identifiers(results)...).Op("=").List(values...), exit)
 		}
 	}
 	body := g.compute(g.twin.Plan.Body, sink{put: finish, ends: true})
 	if !refines {
 		return slices.Concat(funcs, body)
 	}
-	if last := body[len(body)-1]; fmt.Sprintf("%#v", last) == "return" {
+	if body[len(body)-1] == exit {
 		body = body[:len(body)-1]
 	}
 	return []jen.Code{
@@ -212,7 +216,7 @@ func (g *function) declareFuncs() {
 	for _, f := range slices.Backward(g.twin.Plan.Funcs) {
 		var params []jen.Code
 		for _, p := range f.Params {
-			name := g.names.claim(p.Name)
+			name := g.local(p.Name)
 			g.values[p] = variable(name, held)
 			params = append(params, jen.Id(name).Add(g.typeOf(p.Type)))
 		}
@@ -222,6 +226,9 @@ func (g *function) declareFuncs() {
 			body = append(body, g.run().Dot("Poll").Call())
 		}
 		body = append(body, g.compute(f.Body, sink{ends: true, put: func(e expr) { g.add(jen.Return(g.as(held, e, f.Result).code)) }})...)
+		for _, p := range f.Params {
+			g.release(g.values[p].name)
+		}
 		typ := jen.Func().Params(params...).Add(g.typeOf(f.Result))
 		if recursive || len(g.twin.Plan.Funcs) > 1 {
 			declarations = append(declarations, jen.Var().Id(g.funcs[f]).Add(typ))

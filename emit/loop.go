@@ -15,7 +15,7 @@ func (g *function) bind(v *term.Term, given form, body ...*term.Term) string {
 	if !slices.ContainsFunc(body, func(t *term.Term) bool { return t.Uses(v) }) {
 		return "_"
 	}
-	name := g.names.claim(hint(v))
+	name := g.local(hint(v))
 	g.values[v] = variable(name, given)
 	return name
 }
@@ -30,10 +30,12 @@ func (g *function) sum(t *term.Term) expr {
 		}
 	}
 	args := slices.Concat([]expr{raw(g.runPointer())}, g.ideals(domain))
+	g.prepare(g.places[t].inner[0])
 	name := g.bind(k, held, t.Args[1])
 	body := g.within(g.places[t].inner[0], func() {
 		g.deliver(t.Args[1], sink{ends: true, put: func(e expr) { g.add(jen.Return(g.as(held, e, t.Type).code)) }})
 	})
+	g.release(name)
 	summand := raw(jen.Func().Params(jen.Id(name).Add(g.typeOf(k.Type))).Add(g.typeOf(t.Type)).Block(body...))
 	return g.define(t, call(kernel(kernelName), append(args, summand)...))
 }
@@ -45,13 +47,15 @@ func (g *function) tabulate(t *term.Term) expr {
 	if t.Kind() == term.Opaque && t.Type.Go != t.Type.Go.Underlying() {
 		made = convert(g.goType(t.Type.Go), made)
 	}
-	table, i := g.define(t, made), variable(g.names.claim(hint(t.Vars[0])), small)
+	g.prepare(g.places[t].inner[0])
+	table, i := g.define(t, made), variable(g.local(hint(t.Vars[0])), small)
 	g.values[t.Vars[0]] = i
 	body := g.within(g.places[t].inner[0], func() {
 		g.deliver(elem, sink{put: func(e expr) { g.add(jen.Id(table.name).Index(i.code).Op("=").Add(g.as(held, e, elem.Type).code)) }})
 	})
 	length := num("I").Call(jen.Int64().Call(jen.Len(table.code)))
 	g.add(jen.For(jen.Id(i.name).Op(":=").Range().Add(kernel("Range")).Call(g.runPointer(), length)).Block(body...))
+	g.release(i.name)
 	return table
 }
 
@@ -68,8 +72,11 @@ func (g *function) iterate(t *term.Term) expr {
 		if old.Kind() == term.Array && (init.Op != term.Tabulate || len(g.places[init].uses) > 1 || g.places[init].home != g.region) {
 			start = call(jen.Qual("slices", "Clone"), start)
 		}
-		v := variable(g.names.claim(hint(old)), formOf(old))
-		g.add(jen.Id(v.name).Op(":=").Add(start.code))
+		v := start
+		if t != g.continues || start.form != formOf(old) {
+			v = variable(g.local(hint(old)), formOf(old))
+			g.add(jen.Id(v.name).Op(":=").Add(start.code))
+		}
 		g.values[old], result.parts[1+i] = v, v
 		if !projected(1+i) && !slices.ContainsFunc(t.Body(), func(u *term.Term) bool { return u.Uses(old) }) {
 			g.add(jen.Id("_").Op("=").Id(v.name))
@@ -77,7 +84,7 @@ func (g *function) iterate(t *term.Term) expr {
 	}
 	turns := variable("", small)
 	if projected(0) {
-		turns = variable(g.names.claim("turns"), small)
+		turns = variable(g.local("turns"), small)
 		g.add(jen.Var().Id(turns.name).Int64())
 	}
 	result.parts[0] = turns
@@ -152,6 +159,7 @@ func (g *function) loopHead(t *term.Term) []jen.Code {
 // advance gives a loop's variables their next values, all at once.
 func (g *function) advance(olds, nexts []*term.Term) {
 	if len(olds) == 1 && nexts[0].Op != term.Update && !grows(olds[0], nexts[0]) {
+		g.continues = continuation(olds[0], nexts[0])
 		g.deliver(nexts[0], g.assigning(g.values[olds[0]], olds[0].Type))
 		return
 	}
@@ -174,6 +182,22 @@ func (g *function) advance(olds, nexts []*term.Term) {
 	g.add(stores...)
 }
 
+// continuation returns the inner loop that only adds to old, if next is that or
+// old itself. Such a loop can work in old's own variable.
+func continuation(old, next *term.Term) *term.Term {
+	for next.Op == term.If && !next.Args[0].Uses(old) && slices.Contains(next.Args, old) {
+		next = next.Args[3-slices.Index(next.Args, old)]
+	}
+	if next.Op != term.Proj || next.N != 1 || next.Args[0].Op != term.Iterate {
+		return nil
+	}
+	loop := next.Args[0]
+	if head := loop.Head(); len(head) != 2 || head[1] != old || slices.ContainsFunc(append(head[:1:1], loop.Body()...), func(t *term.Term) bool { return t.Uses(old) }) {
+		return nil
+	}
+	return loop
+}
+
 // grows reports whether an exact number may be multiplied by itself in each turn.
 func grows(old, next *term.Term) bool {
 	return old.Kind().Exact() && formOf(old) == held && term.Find(next, old, func(t *term.Term) bool {
@@ -188,7 +212,7 @@ func (g *function) stores(array expr, triples []*term.Term) (statements []jen.Co
 		if t.Op == term.Const {
 			return e
 		}
-		name := g.names.claim(hint(t))
+		name := g.local(hint(t))
 		g.add(jen.Id(name).Op(":=").Add(e.code))
 		return variable(name, f)
 	}

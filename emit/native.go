@@ -167,7 +167,7 @@ func (g *function) call(t *term.Term) expr {
 		results.parts[i] = variable("_", held)
 	}
 	for _, i := range g.projects[t] {
-		results.parts[i] = variable(g.names.claim(fn.Signature().Results().At(i).Name()), held)
+		results.parts[i] = variable(g.local(fn.Signature().Results().At(i).Name()), held)
 	}
 	g.add(jen.List(codes(results.parts)...).Op(":=").Add(e.code))
 	return results

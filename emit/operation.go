@@ -58,8 +58,11 @@ func (g *function) operation(t *term.Term) expr {
 	case term.Class:
 		return call(kernel("Is" + t.Text).Types(g.goType(t.Go)))
 	}
-	if t.Op >= term.Concat && t.Op < term.Class {
+	switch {
+	case t.Op >= term.Concat && t.Op < term.Class:
 		return g.native(t)
+	case len(t.Args) == 0:
+		panic(fmt.Sprintf("unexpected term %v", t))
 	}
 	return g.arithmetic(t)
 }
@@ -184,6 +187,9 @@ func (g *function) machineInt(t *term.Term) expr {
 	for _, arg := range t.Args {
 		args = append(args, g.int64(arg))
 	}
+	if !slices.ContainsFunc(args, func(e expr) bool { return e.form != literal }) {
+		args[0] = g.typed(small, args[0], t)
+	}
 	switch {
 	case t.Op == term.Mul && t.Args[0].Equals(-1):
 		return unary(token.SUB, reduce(args[1:], func(x, y expr) expr { return binary(x, token.MUL, y) })).in(small)
@@ -276,6 +282,9 @@ func (g *function) comparison(t *term.Term) expr {
 		return x.method(t.Op.String(), y)
 	}
 	e, not := binary(x, relations[t.Op], y), binary(x, opposites[t.Op], y)
+	if t.Op == term.LessEq && v.Op != term.Const {
+		not = binary(y, token.LSS, x)
+	}
 	e.opposite, not.opposite = &not, &e
 	return e
 }

@@ -45,6 +45,8 @@ func inline(t *term.Term) bool {
 	case term.Const, term.Var, term.Global, term.Zero, term.Field, term.Deref, term.Fault, term.Class, term.Len,
 		term.Tuple, term.Panic, term.Proj, term.NonEmpty, term.Update, term.Not, term.Trap:
 		return true
+	case term.Eq, term.Less, term.LessEq, term.IsNil:
+		return t.Args[0].Kind() != term.Real && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !inline(u) || u.Op == term.Proj })
 	case term.Import:
 		return !isBig(t.Args[0].Type.Go)
 	}

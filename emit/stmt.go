@@ -15,12 +15,30 @@ const maxWeight = 5
 // within returns the statements that f adds, in the region r.
 func (g *function) within(r *region, f func()) []jen.Code {
 	g.prepare(r)
-	region, block := g.region, g.block
-	g.region, g.block = r, nil
+	region, block, locals := g.region, g.block, g.locals
+	g.region, g.block, g.locals = r, nil, nil
 	f()
 	statements := g.block
-	g.region, g.block = region, block
+	for _, name := range g.locals {
+		delete(g.names, name)
+	}
+	g.region, g.block, g.locals = region, block, locals
 	return statements
+}
+
+// local returns a name for a variable of the current block.
+func (g *function) local(hint string) string {
+	name := g.names.claim(hint)
+	g.locals, g.everNamed[name] = append(g.locals, name), true
+	return name
+}
+
+// release frees a local name early.
+func (g *function) release(name string) {
+	if i := slices.Index(g.locals, name); i >= 0 {
+		g.locals = slices.Delete(g.locals, i, i+1)
+		delete(g.names, name)
+	}
 }
 
 // prepare computes the terms that r needs from the current region.
@@ -61,7 +79,7 @@ func (g *function) define(t *term.Term, e expr) expr {
 	if f == literal || f == user || formOf(t) == small {
 		f = formOf(t)
 	}
-	name := g.names.claim(hint(t))
+	name := g.local(hint(t))
 	g.add(jen.Id(name).Op(":=").Add(g.typed(f, e, t).code))
 	return variable(name, f)
 }
@@ -77,7 +95,7 @@ func (g *function) lazy(t *term.Term, p *placement) expr {
 			to.put(g.operation(t))
 		}
 	})
-	name := g.names.claim(hint(t))
+	name := g.local(hint(t))
 	g.add(jen.Id(name).Op(":=").Add(kernel("Lazy")).Call(g.runPointer(), jen.Func().Params().Add(g.formType(f, t.Type)).Block(body...)))
 	return call(jen.Id(name)).in(f)
 }
@@ -207,7 +225,7 @@ func (g *function) choice(t *term.Term) expr {
 		}
 		v := start
 		if start.name == "" || start.form != f || !g.diesIn(t.Args[i], p) {
-			v = variable(g.names.claim(hint(t)), f)
+			v = variable(g.local(hint(t)), f)
 			if t.Args[i].Op == term.Zero {
 				g.add(jen.Var().Id(v.name).Add(g.typeOf(t.Type)))
 			} else {
@@ -221,7 +239,7 @@ func (g *function) choice(t *term.Term) expr {
 		g.add(jen.If(test.code).Block(g.within(p.inner[3-i], func() { g.deliver(t.Args[3-i], g.assigning(v, t.Type)) })...))
 		return v
 	}
-	v := variable(g.names.claim(hint(t)), f)
+	v := variable(g.local(hint(t)), f)
 	g.add(jen.Var().Id(v.name).Add(g.formType(f, t.Type)))
 	g.choose(t, g.assigning(v, t.Type))
 	return v
@@ -241,6 +259,8 @@ func (g *function) junction(t *term.Term) expr {
 		op, opposite = opposite, op
 	}
 	x, y := g.value(t.Args[0]), expr{}
+	g.prepare(g.places[t].inner[1])
+	v := variable(g.local(hint(t)), held) // before the block takes the name
 	statements := g.within(g.places[t].inner[1], func() {
 		if g.ownsAlone(t.Args[1]) {
 			y = g.operation(t.Args[1])
@@ -249,11 +269,11 @@ func (g *function) junction(t *term.Term) expr {
 		}
 	})
 	if len(statements) == 0 {
+		g.release(v.name)
 		e, not := binary(x, op, y), binary(negation(x), opposite, negation(y))
 		e.opposite = &not
 		return e
 	}
-	v := variable(g.names.claim(hint(t)), held)
 	test := v
 	if t.Op == term.Or {
 		test = unary(token.NOT, v)

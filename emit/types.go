@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"go/types"
+	"maps"
 
 	"github.com/dave/jennifer/jen"
 
@@ -171,7 +172,9 @@ func (g *function) recordOf(typ *term.Type, name string, hints []string) *record
 	if r := g.records[typ]; r != nil {
 		return r
 	}
-	r := &record{name: g.names.claim(name)}
+	maps.Copy(g.everNamed, g.names)
+	r := &record{name: g.everNamed.claim(name)} // it is declared first, so no variable may hide it
+	g.names[r.name] = true
 	var fields []jen.Code
 	used := names{}
 	for i, elem := range typ.Elems {

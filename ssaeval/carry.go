@@ -1,6 +1,7 @@
 package ssaeval
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -26,10 +27,12 @@ type carrier struct {
 	head, next heap                        // before and after the turn
 	assume     func(*term.Term) *term.Term // that the turn goes on
 	vars       []recur.Var
-	byPath     map[string]int // indexes vars
-	targets    map[*cell][]*cell
-	goesOn     *term.Term
-	settled    bool
+	byPath     map[string]int        // indexes vars
+	keys       map[string]*term.Term // of each array, by path
+	// What each stand-in points to before the first turn, and after this one.
+	firstTargets, targets map[*cell][]*cell
+	goesOn                *term.Term
+	settled               bool
 }
 
 // marks are kept between evaluations of a loop, so that a nest of ten loops
@@ -115,7 +118,8 @@ func (c *carrier) roots(f func(s slot, i int, cell *cell)) {
 // open returns the state at the start of any turn.
 func (c *carrier) open(inits record) edge {
 	head := edge{state: c.fork(&state{c.True, c.entry}, c.True), values: slices.Clone(inits)}
-	c.head, c.vars, c.byPath = head.heap, nil, map[string]int{}
+	c.head, c.vars, c.byPath, c.firstTargets = head.heap, nil, map[string]int{}, map[*cell][]*cell{}
+	c.keys = map[string]*term.Term{}
 	if len(c.marks) == 0 {
 		return head
 	}
@@ -150,6 +154,7 @@ func (c *carrier) generalise(s slot, init value) value {
 		return parts
 	case *array:
 		key := c.Fresh(init.key)
+		c.keys[s.path] = key
 		a := &array{key: key, len: c.generaliseTerm(s.count(".len"), init.len)}
 		a.elem = c.generalise(s.element(recur.Key{Var: key, InitLen: init.len}), c.elemAt(init, key))
 		return a
@@ -275,12 +280,12 @@ func (c *carrier) compare(s slot, head, next value) {
 		}
 	case *array:
 		if next, ok := next.(*array); ok {
-			key := recur.Key{Var: head.key}
+			key := recur.Key{Var: cmp.Or(c.keys[s.path], head.key)}
 			if head.len != nil {
 				key.NextLen = c.assume(next.len)
 				c.compareTerms(s.count(".len"), head.len, next.len)
 			}
-			c.compare(s.element(key), head.elem, c.elemAt(next, head.key))
+			c.compare(s.element(key), c.elemAt(head, key.Var), c.elemAt(next, key.Var))
 			return
 		}
 	}

@@ -26,6 +26,8 @@ type Function struct {
 	Body *term.Term
 	// Tables are the lengths of the slices that the function makes.
 	Tables []*term.Term
+	// Nests lists the domains of each nest of loops, from the outermost in.
+	Nests [][]*term.Term
 }
 
 type evaluator struct {
@@ -35,8 +37,9 @@ type evaluator struct {
 	classes map[*types.TypeParam]string // of the annotated function's type parameters
 	tables  []*term.Term
 
-	known    *term.Term // what holds around the current turn of the innermost loop
-	faults   []fault    // of that turn, or of the function if there is none
+	known    *term.Term     // what holds around the current turn of the innermost loop
+	faults   []fault        // of that turn, or of the function if there is none
+	nests    [][]*term.Term // likewise
 	stack    []*frame
 	funcs    map[string]*function
 	marks    map[loopID]marks
@@ -65,7 +68,7 @@ func (p *Package) Evaluate(b *term.Builder, fn *ssa.Function) *Function {
 			ev := &evaluator{Builder: b, pkg: p, params: f.Params, classes: classes, known: b.True,
 				funcs: map[string]*function{}, marks: map[loopID]marks{}}
 			body = ev.function(fn)
-			f.Tables = append(f.Tables, ev.tables...)
+			f.Tables, f.Nests = append(f.Tables, ev.tables...), append(f.Nests, ev.nests...)
 			return body
 		}
 		for _, class := range classesOf(open[0]) {
@@ -98,6 +101,9 @@ func (ev *evaluator) function(fn *ssa.Function) *term.Term {
 
 	fr := ev.newFrame(&closure{fn: fn}, args, nil)
 	returns := fr.run(state{guard: ev.True, heap: heap{}})
+	if len(returns) > 1 && len(resultTypes) == 1 && ev.scalar(resultTypes[0].Go) == term.BoolType {
+		returns = []edge{ev.join(returns)} // a condition reads better than a choice of true and false
+	}
 	body, rest := ev.Trap(typ, "the source does not return"), ev.False
 	for _, r := range slices.Backward(returns) {
 		ev.Site = r.site

@@ -12,6 +12,11 @@ import (
 
 // library evaluates a call into another package.
 func (fr *frame) library(st state, fn *types.Func, typeArgs []types.Type, args []value) []edge {
+	if name := fn.FullName(); name == "cmp.Compare" || name == "strings.Compare" {
+		if x := fr.termOf(&st, args[0]); x.Kind() == term.Int || x.Kind() == term.String {
+			return returning(st, fr.Cmp(x, fr.termOf(&st, args[1])))
+		}
+	}
 	if model := modelOf(fn); model != nil {
 		return fr.follow(st, instantiate(model, typeArgs), args)
 	}
@@ -130,9 +135,13 @@ func (ev *evaluator) formatted(st *state, list value) (operands []*term.Term) {
 		if v, ok := ev.elemAt(elems, ev.Int(i)).(*boxed); ok {
 			ev.checkFormatting(v.typ)
 			operands = append(operands, ev.argument(st, v.value, v.typ))
-		} else {
-			operands = append(operands, ev.exported(st, ev.elemAt(elems, ev.Int(i)), anyType))
+			continue
 		}
+		t := ev.exported(st, ev.elemAt(elems, ev.Int(i)), anyType)
+		if t.Op == term.Cast { // go vet wants to see that %w has an error
+			t = t.Args[0]
+		}
+		operands = append(operands, t)
 	}
 	return operands
 }

@@ -35,7 +35,7 @@ const maxPasses = 64
 // evaluate runs a loop from st. It returns the paths that leave early, and the
 // one that runs out of turns, with the carried values.
 func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []edge) {
-	known, faults := ev.known, ev.faults
+	known, faults, nests := ev.known, ev.faults, ev.nests
 	ev.known = ev.And(known, st.guard)
 	ev.loops++
 	c := ev.newCarrier(l, st.heap)
@@ -44,7 +44,7 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 		if ev.Site = l.site; pass == maxPasses {
 			ev.refuse(term.Unsupported, "it builds a linked structure that grows with each turn; keep totals or a slice instead")
 		}
-		ev.faults = nil
+		ev.faults, ev.nests = nil, [][]*term.Term{nil}
 		head = c.open(inits)
 		back, leaving := l.turn(ev.fork(&head.state, ev.True), head.values)
 		if ev.Site = l.site; c.close(head, back) {
@@ -70,6 +70,10 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 		problem.Watch = append(problem.Watch, f.when)
 	}
 	solution := recur.Solve(ev.Builder, problem)
+	for _, inner := range ev.nests {
+		nests = append(nests, slices.Concat([]*term.Term{solution.Domain}, inner))
+	}
+	ev.nests = nests
 
 	for i, f := range watched {
 		ev.panicIf(&st, solution.Ever[i], f.value)

@@ -185,10 +185,19 @@ func (ev *evaluator) modify(st *state, target value, f func(r *ref, old value) v
 		case r.cell.frozen != nil:
 			term.Refuse(ev.Site, r.cell.frozen.Category, "%s", r.cell.frozen.Reason)
 		}
-		st.heap[r.cell] = ev.put(st.heap[r.cell], r.path, func(old value) value { return ev.merge(when, f(r, old), old) })
+		st.heap[r.cell] = ev.put(st.heap[r.cell], r.path, func(old value) value { return ev.overlay(when, f(r, old), old) })
 		ev.spoilAliases(st, r.cell, when)
 		return record{}
 	})
+}
+
+// overlay is merge for a write that happens only if c holds. In *p += x, the new
+// value was read from wherever p points, and c says where that is.
+func (ev *evaluator) overlay(c *term.Term, written, old value) value {
+	if c == ev.True {
+		return written
+	}
+	return ev.merge(c, ev.mapTerms(written, ev.Assuming(c)), old)
 }
 
 func (ev *evaluator) spoilAliases(st *state, c *cell, when *term.Term) {
@@ -223,7 +232,7 @@ func (ev *evaluator) put(v value, path []step, f func(old value) value) value {
 				hit = ev.Eq(s.index, ev.Int(int64(i)))
 			}
 			if hit != ev.False {
-				changed[i] = ev.merge(hit, ev.put(old, path[1:], f), old)
+				changed[i] = ev.overlay(hit, ev.put(old, path[1:], f), old)
 			}
 		}
 		return changed

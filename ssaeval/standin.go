@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -26,11 +27,8 @@ func (c *carrier) standIn(s slot, init value) value {
 		}
 		c.standIns[s.path] = cell
 	}
-	for _, target := range c.targetsOf(s, cell, init, c.True, nil) {
-		for _, alias := range append(slices.Clone(target.aliases), target) {
-			link(cell, alias)
-		}
-	}
+	c.firstTargets[cell] = c.targetsOf(s, cell, init, c.True, nil)
+	c.linkToEntry(cell, reach(c.firstTargets[cell]))
 	first := state{c.True, c.entry}
 	content := c.generalise(s.part("*", contentType(s.typ)), c.contents(&first, init))
 	r := &ref{typ: s.typ, cell: cell, isNil: c.generaliseTerm(s.flag(".nil"), c.isNil(&first, init))}
@@ -135,26 +133,34 @@ func (c *carrier) targetsOf(s slot, standIn *cell, v value, known *term.Term, la
 	return targets
 }
 
-// linkSharers records which cells each stand-in may be in the next turn.
-func (c *carrier) linkSharers() {
-	var standIns []*cell
-	reach := map[*cell][]*cell{}
-	for standIn, targets := range c.targets {
-		standIns = append(standIns, standIn)
-		for _, target := range targets {
-			reach[standIn] = append(append(reach[standIn], target), target.aliases...)
+// reach returns the cells that any of targets may be.
+func reach(targets []*cell) (cells []*cell) {
+	for _, target := range targets {
+		cells = append(append(cells, target), target.aliases...)
+	}
+	return cells
+}
+
+// linkToEntry makes a stand-in an alias of those cells that are older than the loop.
+func (c *carrier) linkToEntry(standIn *cell, cells []*cell) {
+	for _, cell := range cells {
+		if _, older := c.entry[cell]; older && link(standIn, cell) {
+			c.settled = false
 		}
 	}
-	slices.SortFunc(standIns, func(x, y *cell) int { return cmp.Compare(x.id, y.id) })
+}
+
+// linkSharers records which cells each stand-in may be in the next turn. Two
+// that swap their targets in each turn never share one.
+func (c *carrier) linkSharers() {
+	standIns := slices.SortedFunc(maps.Keys(c.targets), func(x, y *cell) int { return cmp.Compare(x.id, y.id) })
 	for _, standIn := range standIns {
-		for _, cell := range reach[standIn] {
-			if _, lasts := c.entry[cell]; lasts && link(standIn, cell) {
-				c.settled = false
-			}
-		}
+		c.linkToEntry(standIn, reach(c.targets[standIn]))
 		for _, other := range standIns {
-			shared := slices.ContainsFunc(c.targets[other], func(cell *cell) bool { return slices.Contains(reach[standIn], cell) })
-			if shared && link(standIn, other) {
+			shares := func(targets map[*cell][]*cell) bool {
+				return slices.ContainsFunc(targets[other], func(cell *cell) bool { return slices.Contains(reach(targets[standIn]), cell) })
+			}
+			if (shares(c.firstTargets) || shares(c.targets)) && link(standIn, other) {
 				c.settled = false
 			}
 		}

@@ -1,16 +1,69 @@
+// Liftgen writes fast twins of naive loops over individuals and subsets.
+//
+// Usage:
+//
+//	liftgen [-test] [-tags list] [packages]
+//	liftgen check [-json | -sarif] [-tags list] [packages]
+//	liftgen explain [-json] [-tags list] [packages]
+//	go vet -vettool=$(go tool -n liftgen) [packages]
+//
+// For each function marked
+//
+//	//lift:gen Name
+//
+// in model.go, liftgen writes a function Name to model_lift.go that gives the
+// same results in polynomial or logarithmic time, or it says why it cannot.
+// Packages default to the current one, as //go:generate needs.
+//
+// With -test it also writes tests that compare each twin with its source.
+//
+// Check writes nothing. It fails on a refusal, and on output that is stale,
+// missing or orphaned. Explain shows each function's switch tables, plan and cost.
+//
+// The exit status is 0 on success, 1 for findings and 2 for a wrong call.
+//
+// The manual is at https://github.com/liftgen/liftgen.
 package main
 
 import (
+	"cmp"
+	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/liftgen/liftgen/analyzer"
-	"github.com/liftgen/liftgen/emit"
-	"github.com/liftgen/liftgen/internal/lift"
+	"github.com/liftgen/liftgen/internal/generate"
 	"github.com/liftgen/liftgen/internal/load"
+)
+
+const usage = `Liftgen writes fast twins of the functions marked //lift:gen.
+
+Usage:
+
+	liftgen [flags] [packages]          generate; the default package is .
+	liftgen check [flags] [packages]    fail on refusals and on stale, missing or orphaned output
+	liftgen explain [flags] [packages]  show switch tables, plans and costs
+	go vet -vettool=$(go tool -n liftgen) [packages]
+
+The exit status is 0 on success, 1 for findings and 2 for a wrong call.
+The manual is at https://github.com/liftgen/liftgen.
+
+Flags of %s:
+
+`
+
+// The exit statuses.
+const (
+	success = iota
+	findings
+	wrongCall
 )
 
 func main() {
@@ -18,31 +71,98 @@ func main() {
 	if len(args) > 0 && (args[0] == "-flags" || args[0] == "-V=full" || strings.HasSuffix(args[len(args)-1], ".cfg")) {
 		unitchecker.Main(analyzer.Analyzer)
 	}
-	dirs, err := load.Dirs("", args...)
-	if err != nil {
-		panic(err)
+	os.Exit(run(args, os.Stdout, os.Stderr))
+}
+
+// A command is one call of liftgen.
+type command struct {
+	stdout, stderr     io.Writer
+	tests, json, sarif bool
+}
+
+func run(args []string, stdout, stderr io.Writer) int {
+	c := &command{stdout: stdout, stderr: stderr}
+	verb := ""
+	if len(args) > 0 && slices.Contains([]string{"check", "explain", "help"}, args[0]) {
+		verb, args = args[0], args[1:]
 	}
-	status := 0
-	for _, d := range dirs {
-		for _, e := range d.Errors {
-			fmt.Println(e)
-			status = 1
-		}
-		for _, p := range d.Packages {
-			for _, f := range lift.Files(p.Package) {
-				for _, d := range f.Diagnostics {
-					fmt.Printf("%v: %s\n", p.Fset.Position(d.Pos), d.Message)
-					status = 1
-				}
-				if len(f.Diagnostics) == 0 && len(f.Twins) > 0 {
-					text, err := emit.File(f)
-					if err != nil {
-						panic(err)
-					}
-					os.WriteFile(lift.OutputPath(p.Fset.Position(f.Syntax.Pos()).Filename), text, 0o666)
-				}
+	flags := flag.NewFlagSet(strings.TrimSpace("liftgen "+strings.TrimPrefix(verb, "help")), flag.ContinueOnError)
+	tags := flags.String("tags", "", "comma-separated `list` of build tags, as for go build")
+	var version bool
+	do := c.generate
+	switch verb {
+	case "check":
+		do = c.check
+		flags.BoolVar(&c.json, "json", false, "print the findings as JSON")
+		flags.BoolVar(&c.sarif, "sarif", false, "print the findings as SARIF 2.1.0, for code scanning")
+		flags.BoolVar(&c.tests, "test", false, "also require the tests that liftgen -test writes")
+	case "explain":
+		do = c.explain
+		flags.BoolVar(&c.json, "json", false, "print the explanations as JSON")
+	default:
+		flags.BoolVar(&c.tests, "test", false, "also write tests that compare each twin with its source")
+		flags.BoolVar(&version, "version", false, "print the version and exit")
+	}
+	flags.SetOutput(io.Discard)
+	err := flags.Parse(args)
+	switch i := slices.IndexFunc(flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "-") }); {
+	case errors.Is(err, flag.ErrHelp) || verb == "help":
+		fmt.Fprintf(stdout, usage, flags.Name())
+		flags.SetOutput(stdout)
+		flags.PrintDefaults()
+		return success
+	case err != nil:
+		return c.misuse("%v; see %s -h", err, flags.Name())
+	case i >= 0:
+		return c.misuse("the flag %s must come before the packages", flags.Arg(i))
+	case c.json && c.sarif:
+		return c.misuse("choose one of -json and -sarif")
+	case version:
+		fmt.Fprintln(stdout, "liftgen", versionOf())
+		return success
+	}
+	dirs, err := load.Dirs(*tags, flags.Args()...)
+	if err != nil {
+		return c.misuse("%v", err)
+	}
+	return do(dirs)
+}
+
+func (c *command) misuse(format string, args ...any) int {
+	fmt.Fprintf(c.stderr, "liftgen: "+format+"\n", args...)
+	return wrongCall
+}
+
+func versionOf() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "(unknown)"
+	}
+	return cmp.Or(info.Main.Version, "(devel)") + " " + info.GoVersion
+}
+
+func (c *command) generate(dirs []*load.Dir) int {
+	var all []generate.Finding
+	for _, dir := range dirs {
+		r := generate.Dir(dir, c.tests)
+		all = append(all, r.Findings...)
+		for _, change := range r.Changes {
+			if err := change.Apply(); err != nil {
+				all = append(all, change.Failure(err))
 			}
 		}
 	}
-	os.Exit(status)
+	return c.report(all)
+}
+
+func (c *command) check(dirs []*load.Dir) int {
+	var all []generate.Finding
+	for _, dir := range dirs {
+		r := generate.Dir(dir, c.tests)
+		all = append(all, r.Findings...)
+		for _, change := range r.Changes {
+			all = append(all, change.Finding())
+		}
+	}
+	return c.report(all)
 }

@@ -32,7 +32,7 @@ type Scanned struct {
 }
 
 func directiveError(pos token.Pos, format string, args ...any) Diagnostic {
-	return Diagnostic{Pos: pos, Category: "directive", Message: fmt.Sprintf(format, args...)}
+	return Diagnostic{Pos: pos, Category: CategoryDirective, Message: fmt.Sprintf(format, args...)}
 }
 
 // Scan finds the directives in the files of one package. It needs no types.

@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/ssa"
@@ -29,11 +30,13 @@ type Package struct {
 
 // A File is a source file that has directives.
 type File struct {
-	Syntax     *ast.File
+	Path       string
+	Pos        token.Pos // of its first directive
 	Pkg        *types.Package
 	Constraint string   // its //go:build line, if any
 	Reserved   []string // the names of all twins, which may not be declared yet
-	Twins      []*Twin
+	Twins      []*Twin  // by name, so that moving a function changes no output
+	Monoids    []*types.Func
 	// Diagnostics say why some of its functions have no twin.
 	Diagnostics []Diagnostic
 }
@@ -41,7 +44,7 @@ type File struct {
 // A Twin is a function that can be generated.
 type Twin struct {
 	Name   string
-	Decl   *ast.FuncDecl
+	Pos    token.Pos // of its directive
 	Source *types.Func
 	Params []*term.Term
 	Plan   *plan.Plan
@@ -61,43 +64,77 @@ type Related struct {
 	Message string
 }
 
-// Files lifts every annotated function of pkg.
-func Files(pkg *Package) []*File {
+// Options say what to do with a package.
+type Options struct {
+	// Only, if set, picks the files to lift by their paths.
+	Only func(path string) bool
+	// Explain asks for each plan's Loops.
+	Explain bool
+}
+
+// Files lifts the annotated functions of pkg.
+func Files(pkg *Package, options Options) []*File {
 	scans := Scan(pkg.Fset, pkg.Files)
 	if len(scans) == 0 {
 		return nil
 	}
-	l := &lifter{Package: pkg, eval: &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}}
+	l := &lifter{Package: pkg, Options: options, eval: &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}}
 	var files []*File
 	var reserved []string
 	for _, scan := range scans {
-		f := &File{Syntax: scan.File, Pkg: pkg.Types, Constraint: constraintOf(scan.File), Diagnostics: scan.Diagnostics}
+		f := &File{Path: pkg.Fset.Position(scan.File.Package).Filename, Pkg: pkg.Types, Constraint: constraintOf(scan.File), Diagnostics: scan.Diagnostics}
 		for _, d := range scan.Directives {
 			f.Diagnostics = append(f.Diagnostics, l.declare(d)...)
-			reserved = append(reserved, d.Name)
+			f.Pos, reserved = scan.Directives[0].Pos, append(reserved, d.Name)
 		}
 		files = append(files, f)
 	}
-	for i, scan := range scans {
-		f := files[i]
-		f.Reserved = reserved
-		for _, d := range scan.Directives {
-			if d.Verb != Gen {
-				continue
-			}
+	var picked []*File
+	for i, f := range files {
+		if options.Only == nil || options.Only(f.Path) {
+			f.Reserved, picked = reserved, append(picked, f)
+			l.fill(f, scans[i].Directives)
+		}
+	}
+	return picked
+}
+
+func (l *lifter) fill(f *File, directives []Directive) {
+	for _, d := range directives {
+		switch d.Verb {
+		case Monoid:
+			f.Monoids = append(f.Monoids, l.Info.Defs[d.Decl.Name].(*types.Func))
+		case Gen:
 			if twin, refusal := l.lift(d); refusal != nil {
 				f.Diagnostics = append(f.Diagnostics, l.diagnose(d, refusal))
 			} else {
 				f.Twins = append(f.Twins, twin)
 			}
 		}
-		slices.SortStableFunc(f.Diagnostics, func(x, y Diagnostic) int { return int(x.Pos - y.Pos) })
 	}
-	return files
+	slices.SortStableFunc(f.Diagnostics, func(x, y Diagnostic) int { return int(x.Pos - y.Pos) })
+	slices.SortFunc(f.Twins, func(x, y *Twin) int { return strings.Compare(x.FullName(), y.FullName()) })
+	slices.SortFunc(f.Monoids, func(x, y *types.Func) int { return strings.Compare(x.FullName(), y.FullName()) })
+}
+
+// FullName is the twin's name, after its receiver's type if it is a method.
+func (t *Twin) FullName() string { return QualifiedName(t.Source, t.Name) }
+
+// QualifiedName puts the receiver's type, if fn has one, before name.
+func QualifiedName(fn *types.Func, name string) string {
+	if fn.Signature().Recv() == nil {
+		return name
+	}
+	typ := types.Unalias(fn.Signature().Recv().Type())
+	if pointer, ok := typ.(*types.Pointer); ok {
+		typ = types.Unalias(pointer.Elem())
+	}
+	return typ.(*types.Named).Obj().Name() + "." + name
 }
 
 type lifter struct {
 	*Package
+	Options
 	eval *ssaeval.Package
 }
 
@@ -129,12 +166,12 @@ func (l *lifter) declare(d Directive) []Diagnostic {
 }
 
 func (l *lifter) lift(d Directive) (*Twin, *term.Refusal) {
-	twin := &Twin{Name: d.Name, Decl: d.Decl, Source: l.Info.Defs[d.Decl.Name].(*types.Func)}
+	twin := &Twin{Name: d.Name, Pos: d.Pos, Source: l.Info.Defs[d.Decl.Name].(*types.Func)}
 	b := term.NewBuilder()
 	b.Site = &term.Site{Pos: d.Decl.Name.Pos()}
 	return twin, b.Try(func() {
 		f := l.evaluator().Evaluate(b, l.evaluator().SSA.Prog.FuncValue(twin.Source))
-		twin.Params, twin.Plan = f.Params, plan.Lift(b, f.Body, f.Tables)
+		twin.Params, twin.Plan = f.Params, plan.Lift(b, f.Body, f.Tables, f.Nests)
 	})
 }
 

@@ -42,16 +42,37 @@ func HasHeader(text []byte) bool {
 	return false
 }
 
+// Normalise undoes what an editor or a checkout on Windows may have done to an output.
+func Normalise(text []byte) []byte {
+	if text == nil {
+		return nil
+	}
+	return bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+}
+
 // OutputPath returns the file that holds the twins of a source file. Suffixes
 // that mean something to the go command stay at the end: model_linux_test.go
 // gives model_lift_linux_test.go.
 func OutputPath(source string) string {
-	dir, name := filepath.Split(strings.TrimSuffix(source, ".go"))
-	name, isTest := strings.CutSuffix(name, "_test")
-	suffix := ".go"
-	if isTest {
-		suffix = "_test.go"
+	if IsTest(source) {
+		return derive(source, "_lift", "_test.go")
 	}
+	return derive(source, "_lift", ".go")
+}
+
+// TestPath returns the file that holds the generated test of a source file.
+func TestPath(source string) string {
+	if IsTest(source) {
+		return derive(source, "_test_liftcheck", "_test.go")
+	}
+	return derive(source, "_liftcheck", "_test.go")
+}
+
+// IsTest reports whether path is that of a test file.
+func IsTest(path string) bool { return strings.HasSuffix(path, "_test.go") }
+
+func derive(source, infix, suffix string) string {
+	dir, name := filepath.Split(strings.TrimSuffix(strings.TrimSuffix(source, ".go"), "_test"))
 	// The suffix is an operating system, an architecture, or both in that order.
 	arch := lastWord(name)
 	if isPlatform(arch) {
@@ -60,7 +81,7 @@ func OutputPath(source string) string {
 			name, suffix = strings.TrimSuffix(name, os), os+suffix
 		}
 	}
-	return dir + name + "_lift" + suffix
+	return dir + name + infix + suffix
 }
 
 // lastWord returns name from its last underscore on, or "".

@@ -20,7 +20,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -45,7 +44,12 @@ type Dir struct {
 // A Package is a type-checked package.
 type Package struct {
 	*lift.Package
-	Tests bool // whether to lift the files that are tests, or the others
+	tests bool
+}
+
+// Options picks the files that this variant of the package is responsible for.
+func (p Package) Options() lift.Options {
+	return lift.Options{Only: func(path string) bool { return lift.IsTest(path) == p.tests }}
 }
 
 // Dirs loads the packages that match the patterns.
@@ -115,10 +119,10 @@ func (d *Dir) scan(pkg listing, overlay map[string][]byte) {
 		file, err := parser.ParseFile(fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
 		switch ignored := slices.Contains(pkg.IgnoredGoFiles, name); {
 		case ignored || err != nil: // its output is not ours to judge
-			if bytes.Contains(text, []byte("//lift:gen")) {
-				wanted = append(wanted, lift.OutputPath(path))
+			if bytes.Contains(text, []byte("//lift:")) {
+				wanted = append(wanted, lift.OutputPath(path), lift.TestPath(path))
 			}
-			if !ignored && (bytes.Contains(text, []byte("lift:")) || !strings.HasSuffix(name, "_test.go") && len(outputs)+len(wanted) > 0) {
+			if !ignored && bytes.Contains(text, []byte("//lift:")) {
 				d.Errors = append(d.Errors, syntaxErrors(err)...)
 			}
 		default:
@@ -128,12 +132,13 @@ func (d *Dir) scan(pkg listing, overlay map[string][]byte) {
 	for _, files := range byPackage {
 		for _, scan := range lift.Scan(fset, files) {
 			path := fset.File(scan.File.Pos()).Name()
-			isTest := strings.HasSuffix(path, "_test.go")
+			isTest := lift.IsTest(path)
 			d.tests, d.sources = d.tests || isTest, d.sources || !isTest
 			stubs := stubsOf(fset, scan, texts[scan.File])
 			if len(stubs) > 0 || len(scan.Diagnostics) > 0 {
 				wanted = append(wanted, lift.OutputPath(path))
 			}
+			wanted = append(wanted, lift.TestPath(path))
 			overlay[path] = slices.Concat(texts[scan.File], stubs)
 		}
 	}

@@ -36,8 +36,10 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 	total, needs := s.ZeroOf(t.Type), s.True
 	if !usual.Equals(0) {
 		f := s.seriesOf(usual, c.count, c.size)
-		if f == nil || !s.factorise {
+		if !s.factorise {
 			return nil
+		} else if f == nil || f.needs == s.False {
+			return s.absorb(c, t)
 		}
 		total, needs, s.factorised = s.binomialTheorem(f, c.size), f.needs, true
 	}
@@ -55,12 +57,35 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 		}
 	}
 	if local != s.True {
-		total = s.If(local, total, s.window(c, s.Int(0), s.Plus(c.size, 1), t, 0))
+		total = s.If(local, total, s.Fallback(s.window(c, s.Int(0), s.Plus(c.size, 1), t, 0)))
 	}
 	if usual.Is(term.Partial) { // the weight of a cell with nobody in it is never computed
 		total = s.If(s.Less(s.Int(0), c.size), total, s.Subst(t, c.count, s.Int(0)))
 	}
 	return total
+}
+
+// absorb returns a closed form for k·g(k) or (n-k)·g(k), or nil. Such a term comes
+// of picking one member, and g may then make no sense where there is none.
+//
+//	Σₖ C(n,k) k g(k) = n Σₖ C(n-1,k) g(k+1),   Σₖ C(n,k) (n-k) g(k) = n Σₖ C(n-1,k) g(k)
+func (s *summation) absorb(c cell, t *term.Term) *term.Term {
+	if !t.Kind().Exact() {
+		return nil
+	}
+	factors := term.Operands(term.Mul, t)
+	for shift, picked := range []*term.Term{s.Sub(c.size, c.count), c.count} {
+		i := slices.Index(factors, s.Convert(picked, t.Type))
+		if i < 0 || len(factors) == 1 {
+			continue
+		}
+		fewer := cell{s.Plus(c.size, -1), s.Element(c.count.Name, s.Population(term.Range, c.size))}
+		g := s.Subst(s.Mul(slices.Delete(slices.Clone(factors), i, i+1)...), c.count, s.Plus(fewer.count, int64(shift)))
+		if rest := s.closedForm(fewer, g); rest != nil {
+			return s.If(s.Less(s.Int(0), c.size), s.Times(rest, c.size), s.ZeroOf(t.Type))
+		}
+	}
+	return nil
 }
 
 // conjuncts returns conditions whose conjunction is c.

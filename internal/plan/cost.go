@@ -17,7 +17,9 @@ func (c Cost) String() string {
 	var products []string
 	for _, factors := range c {
 		var parts []string
-		for _, f := range slices.Compact(slices.Clone(factors)) {
+		ordered := slices.Compact(slices.Clone(factors))
+		slices.SortStableFunc(ordered, func(f, g string) int { return isLog(f) - isLog(g) })
+		for _, f := range ordered {
 			switch power := count(factors, f); {
 			case power == 1:
 				parts = append(parts, f)
@@ -39,6 +41,13 @@ func (c Cost) String() string {
 	return "O(" + strings.Join(products, " + ") + ")"
 }
 
+func isLog(factor string) int {
+	if strings.HasPrefix(factor, "log ") {
+		return 1
+	}
+	return 0
+}
+
 func count(factors []string, f string) (n int) {
 	for _, g := range factors {
 		if g == f {
@@ -53,7 +62,7 @@ func divides(p, q []string) bool {
 	q = slices.Clone(q)
 	for _, f := range p {
 		i := slices.Index(q, f)
-		if size, isLog := strings.CutPrefix(f, "log "); i < 0 && isLog {
+		if size, ok := strings.CutPrefix(f, "log "); i < 0 && ok {
 			i = slices.Index(q, size)
 		}
 		if i < 0 {
@@ -75,6 +84,18 @@ func (c Cost) plus(product []string) Cost {
 	return append(slices.DeleteFunc(c, func(p []string) bool { return divides(p, product) }), product)
 }
 
+// costOfNests is the cost of loops that run as they are written.
+func costOfNests(nests [][]*term.Term) (cost Cost) {
+	for _, nest := range nests {
+		var factors []string
+		for _, domain := range nest {
+			factors = append(factors, turnsOf(domain)...)
+		}
+		cost = cost.plus(factors)
+	}
+	return cost
+}
+
 // costOf charges each loop and power for the loops whose variables it depends
 // on, since the emitter moves it out of the others. It takes weights to be finite.
 func costOf(root *term.Term) (cost Cost) {
@@ -84,7 +105,7 @@ func costOf(root *term.Term) (cost Cost) {
 		for _, v := range t.Free() {
 			if loop := loops[v]; loop != nil && !seen[loop] {
 				seen[loop] = true
-				factors = slices.Concat(factors, turnsOf(loop), around(loop, seen))
+				factors = slices.Concat(factors, turnsOf(loop.Args[0]), around(loop, seen))
 			}
 		}
 		return factors
@@ -96,11 +117,13 @@ func costOf(root *term.Term) (cost Cost) {
 		case t.Op == term.If && t.Kind() != term.Bool && isFallback(t.Args[0]):
 			term.Walk(t.Args[1], visit)
 			return false
+		case t.IsFallback():
+			return false
 		case len(t.Vars) > 0:
 			for _, v := range t.Vars {
 				loops[v] = t
 			}
-			own = turnsOf(t)
+			own = turnsOf(t.Args[0])
 		case t.Op == term.Pow && t.Args[1].Kind() == term.Int, t.Op == term.Repeat:
 			for _, size := range sizeNames(t.Args[1]) {
 				cost = cost.plus(append(around(t, map[*term.Term]bool{}), "log "+size))
@@ -121,8 +144,7 @@ func isFallback(c *term.Term) bool {
 	return slices.ContainsFunc(term.Atoms(c), func(atom *term.Term) bool { return atom.Op == term.Finite })
 }
 
-func turnsOf(loop *term.Term) []string {
-	domain := loop.Args[0]
+func turnsOf(domain *term.Term) []string {
 	switch domain.Op {
 	case term.Classes:
 		return nil

@@ -51,6 +51,8 @@ func (p *planner) nonzero(t *term.Term) *term.Term {
 			all = p.And(all, p.nonzero(arg))
 		}
 		return all
+	case t.Op == term.If && !t.Is(term.Looping) && term.Size(t) < maxTable:
+		return p.eitherNeeds(t, p.nonzero(t.Args[1]), p.nonzero(t.Args[2]))
 	case t.Op == term.Convert && t.Args[0].Kind().Exact():
 		return p.nonzero(t.Args[0])
 	case t.Kind() == term.Real && t.Op != term.Const:
@@ -91,5 +93,5 @@ func (p *planner) neverNegative(t *term.Term) bool {
 		}
 		return false
 	}
-	return prove(t)
+	return prove(p.Assume(t, p.known))
 }

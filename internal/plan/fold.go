@@ -26,10 +26,8 @@ func (p *planner) decompose(m term.Monoid, x, body *term.Term, lift kernel) *ter
 		return p.Combine(m, folds...)
 	}
 	// ⊕ (if c then a) = if c then ⊕ a, where c does not use x
-	if guard := p.Forget(p.Support(m, body), x); guard != p.True {
-		if rest := p.Assume(body, guard); rest != body {
-			return p.If(guard, p.decompose(m, x, rest, lift), identity)
-		}
+	if guard := p.Forget(p.Support(m, body), x); guard != p.True && p.Assume(body, guard) != body {
+		return p.given(guard, body, identity, func(rest *term.Term) *term.Term { return p.decompose(m, x, rest, lift) })
 	}
 
 	when, value := p.True, body

@@ -121,7 +121,10 @@ func (p *planner) expose(x, body *term.Term) *term.Term {
 		case t.Kind() != term.Int:
 		case t.Op == term.Abs:
 			return expose(p.If(p.Less(t.Args[0], p.Int(0)), p.Neg(t.Args[0]), t.Args[0]))
-		case (t.Op == term.Min || t.Op == term.Max) && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return u.Is(term.MaybeEmpty) }):
+		case t.Op != term.Min && t.Op != term.Max || t.Is(term.MaybeEmpty|term.Looping):
+		case slices.ContainsFunc(t.Args, maybeEmpty):
+			return expose(p.withoutEmpty(t, func(t *term.Term) *term.Term { return t }))
+		default:
 			i := slices.IndexFunc(t.Args, func(u *term.Term) bool { return u.Uses(x) })
 			if i < 0 {
 				break

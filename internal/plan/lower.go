@@ -75,7 +75,6 @@ func isKernelSum(t *term.Term) bool {
 
 // lowerFolds turns folds into loops, and does away with Empty.
 func (p *planner) lowerFolds(t *term.Term, lower func(*term.Term) *term.Term) *term.Term {
-	maybeEmpty := func(t *term.Term) bool { return t.Is(term.MaybeEmpty) }
 	switch {
 	case isKernelSum(t):
 		return p.smooth(p.Map(t, lower))
@@ -85,16 +84,23 @@ func (p *planner) lowerFolds(t *term.Term, lower func(*term.Term) *term.Term) *t
 		acc := &accumulator{planner: p, m: monoidIn(t.Args[0]), lower: lower, optional: true}
 		return p.Proj(acc.add(p.Tuple(p.False, p.ZeroOf(t.Type)), t.Args[0], nil), 1)
 	case t.Op != term.If && slices.ContainsFunc(t.Args, maybeEmpty):
-		acc := &accumulator{planner: p, m: t.MonoidOf(), lower: lower}
-		total := lower(p.Combine(acc.m, slices.DeleteFunc(slices.Clone(t.Args), maybeEmpty)...))
-		for _, arg := range t.Args {
-			if maybeEmpty(arg) {
-				total = acc.add(total, arg, nil)
-			}
-		}
-		return total
+		return p.withoutEmpty(t, lower)
 	}
 	return nil
+}
+
+func maybeEmpty(t *term.Term) bool { return t.Is(term.MaybeEmpty) }
+
+// withoutEmpty adds the operands of t that may be Empty to those that are not.
+func (p *planner) withoutEmpty(t *term.Term, lower func(*term.Term) *term.Term) *term.Term {
+	acc := &accumulator{planner: p, m: t.MonoidOf(), lower: lower}
+	total := lower(p.Combine(acc.m, slices.DeleteFunc(slices.Clone(t.Args), maybeEmpty)...))
+	for _, arg := range t.Args {
+		if maybeEmpty(arg) {
+			total = acc.add(total, arg, nil)
+		}
+	}
+	return total
 }
 
 // monoidIn returns the monoid whose identity t may be.

@@ -20,6 +20,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -40,31 +41,40 @@ type planner struct {
 	symbolic    bool
 	usedClasses bool
 
+	// known holds wherever the fold in hand is evaluated. The fold may have been
+	// simplified by it, so proofs about the fold may need it too.
+	known     *term.Term
+	presences []presence
+
 	tables []*term.Term // the lengths of the slices that the source makes
 	lifted []*term.Term // the sizes of the populations whose loops were lifted
 	worlds bool         // whether one of those loops was over subsets
 }
 
-// Lift plans body, a function that makes slices of the lengths in tables.
+// Lift plans body, a function that makes slices of the lengths in tables and
+// has loops over the domains in nests, each from the outermost in.
 // It refuses by [term.Refuse].
-func Lift(b *term.Builder, body *term.Term, tables []*term.Term) *Plan {
+func Lift(b *term.Builder, body *term.Term, tables []*term.Term, nests [][]*term.Term) *Plan {
 	funcs := funcsOf(body)
 	roots := []*term.Term{body}
 	for _, f := range funcs {
 		roots = append(roots, f.Body)
 	}
-	p := &planner{Builder: b, tables: tables}
+	p := &planner{Builder: b, known: b.True, tables: tables}
 	lifted, why := p.liftAll(roots, funcs)
 	if why != nil && p.usedClasses { // a table left for run time hides its tests from outer loops
-		p = &planner{Builder: b, tables: tables, symbolic: true}
+		p = &planner{Builder: b, known: b.True, tables: tables, symbolic: true}
 		lifted, why = p.liftAll(roots, funcs)
 	}
 	if why != nil {
 		panic(why)
 	}
-	plan := &Plan{Before: costOf(body), After: costOf(lifted[0]), Body: p.lower(lifted[0])}
+	plan := &Plan{Before: costOfNests(nests), After: costOf(lifted[0]), Body: p.lower(lifted[0])}
 	for i, f := range funcs {
 		f.Body = p.lower(lifted[1+i])
+	}
+	if i := slices.IndexFunc(plan.Body.Free(), func(v *term.Term) bool { return !isParameter(v) }); i >= 0 {
+		panic(fmt.Sprintf("%v is unbound in %v", plan.Body.Free()[i], plan.Body))
 	}
 	plan.Funcs = funcsOf(plan.Body)
 	return plan
@@ -149,6 +159,17 @@ func (p *planner) refusalIn(body, x *term.Term) (why *term.Refusal) {
 		return t.Is(term.Ordered)
 	})
 	return why
+}
+
+// given returns "if c then f(t) else otherwise", where f may take c for granted.
+func (p *planner) given(c, t, otherwise *term.Term, f func(*term.Term) *term.Term) *term.Term {
+	if c == p.False {
+		return otherwise
+	}
+	outer := p.known
+	p.known = p.And(outer, c)
+	defer func() { p.known = outer }()
+	return p.If(c, f(p.Assume(t, c)), otherwise)
 }
 
 // isParameter reports whether v is fixed for a whole call of the twin.

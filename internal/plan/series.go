@@ -229,7 +229,7 @@ func (e *expander) power(base, exponent *term.Term) *series {
 	}
 	// A falling exponent is counted from k = n, so that no part of it is negative.
 	down := e.Size(e.Neg(alpha))
-	rest := e.compact(e.Sub(beta, e.Mul(down, e.n)))
+	rest := e.compact(e.Assume(e.Sub(beta, e.Mul(down, e.n)), e.known))
 	g := geometric{e.Pow(base, e.Size(alpha)), e.Pow(base, down), []*term.Term{e.Pow(base, rest)}}
 	return &series{base.Type, []geometric{g}, e.And(f.needs, e.finite(base), e.mayRaise(base, rest))}
 }
@@ -270,7 +270,7 @@ func (e *expander) choice(t *term.Term) *series {
 	if c.Op == term.Const {
 		return e.plus(e.of(e.If(c, t.Args[1], t.Args[2])), &series{typ: t.Type, needs: needs})
 	}
-	f, g := e.of(t.Args[1]), e.of(t.Args[2])
+	f, g := e.branch(c, t.Args[1]), e.branch(e.Not(c), t.Args[2])
 	if f == nil || g == nil {
 		return nil
 	}
@@ -281,6 +281,17 @@ func (e *expander) choice(t *term.Term) *series {
 		either.terms = append(either.terms, geometric{pick(u.in, v.in), pick(u.out, v.out), e.zip(u.coefs, v.coefs, pick)})
 	}
 	return either
+}
+
+// branch expands t where c holds. Only a power can make use of that.
+func (e *expander) branch(c, t *term.Term) *series {
+	if f := e.of(t); f == nil || !f.needs.Uses(c.Free()...) || !t.Is(term.Costly) {
+		return f
+	}
+	outer := e.known
+	e.known = e.And(outer, c)
+	defer func() { e.known = outer }()
+	return e.seriesOf(t, e.k, e.n)
 }
 
 // termAt returns f's term at i. Where f has none, or a zero, it borrows the

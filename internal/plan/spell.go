@@ -14,7 +14,12 @@ func (p *planner) spell(t *term.Term, spell func(*term.Term) *term.Term) *term.T
 	switch {
 	case len(t.Args) == 0:
 		return t
+	case t.Op == term.Alone:
+		return term.Named(p.spellCondition(t.Args[0], spell), t.Text)
 	case t.Op == term.If && t.Kind() == term.Bool:
+		if grouped := p.groupPresences(t); grouped != t {
+			return spell(grouped)
+		}
 		return p.spellCondition(t, spell)
 	case (t.Op == term.Eq || t.Op == term.Less) && t.Args[0].Kind() == term.Int:
 		return p.spellComparison(t, spell)
@@ -28,10 +33,59 @@ func (p *planner) spell(t *term.Term, spell func(*term.Term) *term.Term) *term.T
 	switch {
 	case t.Op == term.Add && args[1].Op == term.Neg:
 		return p.Node(term.Sub, t.Type, term.Attr{}, args[0], args[1].Args[0])
+	case t.Op == term.Add && args[0].Op == term.Neg:
+		return p.Node(term.Sub, t.Type, term.Attr{}, args[1], args[0].Args[0])
+	case t.Op == term.Add && t.Kind() == term.Real && isNegative(args[1]):
+		return p.Node(term.Sub, t.Type, term.Attr{}, args[0], p.Neg(args[1]))
+	case t.Op == term.Mul && t.Kind() == term.Real && args[0].Equals(-1):
+		return p.Node(term.Neg, t.Type, term.Attr{}, args[1])
+	case t.Op == term.Times && args[0].Op == term.Const && p.Finite(args[0]) == p.True && (args[1].Kind() == term.Real || args[0].Equals(1)):
+		return spell(p.Mul(t.Args[0], p.Convert(t.Args[1], t.Type)))
 	case t.Op >= term.Add && t.Op <= term.BitXor && t.Kind() != term.Float:
 		return p.spellRows(t, args)
 	}
 	return p.Like(t, args...)
+}
+
+func isNegative(t *term.Term) bool {
+	f, _ := t.Float64()
+	return f < 0
+}
+
+var bits = term.Interval{Lo: big.NewInt(0), Hi: big.NewInt(1)}
+
+// A presence is the condition that a named individual is in a population. It has
+// two atoms and comes up again and again, so it gets a name.
+type presence struct {
+	when *term.Term
+	name string
+}
+
+func (p *planner) notePresence(when, who *term.Term) {
+	if len(term.Atoms(when)) == 2 && !slices.ContainsFunc(p.presences, func(other presence) bool { return other.when == when }) {
+		name := "present"
+		if who.Name != "" {
+			name = who.Name + ".present"
+		}
+		p.presences = append(p.presences, presence{when, name})
+	}
+}
+
+// groupPresences makes one atom of each presence that c depends on only as a whole.
+func (p *planner) groupPresences(c *term.Term) *term.Term {
+	for _, presence := range p.presences {
+		pair := term.Atoms(presence.when)
+		hasPair := func(c *term.Term) bool {
+			return slices.ContainsFunc(term.Atoms(c), func(atom *term.Term) bool { return slices.Contains(pair, atom) })
+		}
+		if !hasPair(c) {
+			continue
+		}
+		if then, els := p.Restrict(c, presence.when), p.Restrict(c, p.Not(presence.when)); !hasPair(then) && !hasPair(els) {
+			c = p.If(p.Node(term.Alone, term.BoolType, term.Attr{Text: presence.name}, presence.when), then, els)
+		}
+	}
+	return c
 }
 
 // spellRows applies a monoid one operand at a time, so that the rows of a switch
@@ -40,7 +94,7 @@ func (p *planner) spellRows(t *term.Term, args []*term.Term) *term.Term {
 	m := t.MonoidOf()
 	identity := p.Identity(m, t.Type)
 	isRow := func(u *term.Term) bool {
-		return u.Op == term.If && slices.Contains(u.Args[1:], identity) && !(m == sum && u.Args[1].Op == term.Const && u.Args[2].Op == term.Const && t.Kind() == term.Int)
+		return u.Op == term.If && slices.Contains(u.Args[1:], identity) && (t.Kind() != term.Int || !u.Bounds().Within(bits))
 	}
 	sure := slices.DeleteFunc(slices.Clone(args), isRow)
 	rows := slices.DeleteFunc(args, func(u *term.Term) bool { return !isRow(u) })

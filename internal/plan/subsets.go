@@ -108,10 +108,11 @@ func (p *planner) censusOf(s, body *term.Term) (census, *term.Refusal) {
 		c.bits, members[i] = append(c.bits, bit), p.And(r.counts[i], p.Eq(bit, p.Int(1)))
 	}
 	for _, has := range asked {
-		values[has] = p.False
-		for i, t := range named[:1+slices.Index(named, has.Args[1])] {
-			values[has] = p.Or(values[has], p.And(p.Eq(t, has.Args[1]), members[i]))
+		who, bit := has.Args[1], p.False // the bit of the first of its names
+		for i, t := range slices.Backward(named[:1+slices.Index(named, who)]) {
+			bit = p.If(p.Eq(t, who), p.Eq(c.bits[i], p.Int(1)), bit)
 		}
+		values[has] = p.And(p.contains(population, who), bit)
 	}
 	for _, count := range counts {
 		values[count] = p.Int(0)
@@ -201,7 +202,46 @@ func (s *summation) all() *term.Term {
 	if s.factorise {
 		t = s.assumeFinite(t)
 	}
-	// Closed forms first: each takes away a factor of n from the sums around it.
+	if len(s.bits) <= maxUnrolledBits {
+		// A few memberships are written out, unless that would repeat a loop.
+		trial := *s
+		if unrolled := trial.unroll(t, 0); !unrolled.Is(term.Looping) {
+			*s = trial
+			return unrolled
+		}
+	}
+	t = s.overCells(t)
+	for i, bit := range slices.Backward(s.bits) {
+		if t.Uses(bit) {
+			t = s.Plain(s.m, bit, t, nil)
+		} else {
+			t = s.Combine(s.m, t, s.If(s.valid[i], t, s.Identity(s.m, t.Type)))
+		}
+	}
+	return t
+}
+
+// unroll folds t over the bits from i on, and then over the cells.
+func (s *summation) unroll(t *term.Term, i int) *term.Term {
+	if i == len(s.bits) {
+		return s.overCells(t)
+	}
+	rest := func(t *term.Term) *term.Term { return s.unroll(t, i+1) }
+	out := rest(s.Subst(t, s.bits[i], s.Int(0)))
+	return s.Combine(s.m, out, s.given(s.valid[i], s.Subst(t, s.bits[i], s.Int(1)), s.Identity(s.m, t.Type), rest))
+}
+
+func (s *summation) overCells(t *term.Term) *term.Term {
+	guard := s.Support(s.m, t)
+	for _, c := range s.cells {
+		guard = s.Forget(guard, c.count)
+	}
+	return s.given(guard, t, s.Identity(s.m, t.Type), s.closedFormsFirst)
+}
+
+// closedFormsFirst folds t over the cells. Each closed form takes away a factor
+// of n from the sums around it.
+func (s *summation) closedFormsFirst(t *term.Term) *term.Term {
 	cells := slices.Clone(s.cells)
 	for i := 0; i < len(cells); i++ {
 		if closed := s.closedForm(cells[i], t); closed != nil {
@@ -210,16 +250,6 @@ func (s *summation) all() *term.Term {
 	}
 	for _, c := range slices.Backward(cells) {
 		t = s.overCell(c, t)
-	}
-	unroll := len(s.bits) <= maxUnrolledBits && !t.Is(term.Looping)
-	identity := s.Identity(s.m, t.Type)
-	for i, bit := range slices.Backward(s.bits) {
-		if unroll || !t.Uses(bit) {
-			in := s.Assume(s.Subst(t, bit, s.Int(1)), s.valid[i])
-			t = s.Combine(s.m, s.Subst(t, bit, s.Int(0)), s.If(s.valid[i], in, identity))
-		} else {
-			t = s.Plain(s.m, bit, t, nil)
-		}
 	}
 	return t
 }
@@ -231,7 +261,7 @@ func (s *summation) assumeFinite(body *term.Term) *term.Term {
 		if t.Op == term.Finite && !t.Is(term.Partial) && !t.Uses(s.vars()...) && outside(t, body, nil) {
 			s.needs = s.And(s.needs, t)
 		}
-		return t.Uses(s.vars()...)
+		return t.Uses(s.vars()...) || t.Kind() == term.Bool
 	})
 	return s.Assume(body, s.needs)
 }

@@ -126,6 +126,7 @@ func (p *planner) rosterOf(population class, named []*term.Term) roster {
 	r := roster{named: named}
 	for i, t := range named {
 		first := p.contains(population, t)
+		p.notePresence(first, t)
 		for _, earlier := range named[:i] {
 			first = p.And(first, p.Not(p.Eq(t, earlier)))
 		}

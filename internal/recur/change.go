@@ -195,7 +195,8 @@ func (f *changeFinder) tests(v, best *term.Term) []*term.Term {
 	}
 	switch {
 	case v.Kind() != term.Real || f.nan == skipsNaN:
-		return []*term.Term{strictly, weakly}
+		equal := f.Eq(v, best)
+		return []*term.Term{strictly, weakly, f.And(f.Not(equal), strictly), f.Or(equal, strictly)}
 	case f.nan == trapsNaN && f.Op == term.Max:
 		return []*term.Term{f.Not(f.LessEq(v, best)), f.Not(f.Less(v, best))}
 	case f.nan == trapsNaN:

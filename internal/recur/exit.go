@@ -13,7 +13,7 @@ func (s *solver) solution() Solution {
 	early, stop := s.firstExit(leaves)
 	atStop := s.stateAt(stop, true)
 
-	sol := Solution{Ever: make([]*term.Term, len(s.watch)), Runaway: s.False}
+	sol := Solution{Domain: s.index.Domain, Ever: make([]*term.Term, len(s.watch)), Runaway: s.False}
 	for i, c := range s.watch {
 		sol.Ever[i] = s.ever(c, flags[i], early, stop, atStop)
 	}

@@ -114,7 +114,7 @@ func (s *solver) combine(f fold, init, all *term.Term) *term.Term {
 // Only the last of those counts, and the turns after it.
 func (s *solver) lastWrite(f fold, r recurrence, c change) func(n *term.Term) *term.Term {
 	return func(n *term.Term) *term.Term {
-		written, kept := s.Assume(c.by, c.resets), r.init
+		written, kept := s.steady(s.Assume(c.by, c.resets), c.resets), r.init
 		since := s.Assume(c.by, s.Not(c.resets))
 		if f.Op != term.Invalid {
 			kept = s.Combine(f.Monoid, r.init, s.foldOver(f.Monoid, n, since))
@@ -135,6 +135,24 @@ func (s *solver) lastWrite(f fold, r recurrence, c change) func(n *term.Term) *t
 	}
 }
 
+// steady returns t with what known says of a part that varies from turn to turn:
+// in table[s.Len()].Size = s.Len(), each element is only ever given its index.
+func (s *solver) steady(t, known *term.Term) *term.Term {
+	for _, l := range s.Implied(known) {
+		if !l.Holds || l.Atom.Op != term.Eq || l.Atom.Args[0].Kind() != term.Int {
+			continue
+		}
+		for _, part := range s.Linear(l.Atom.Args[0]).Parts {
+			for _, sign := range []*term.Term{s.Int(1), s.Int(-1)} {
+				if equal := s.Add(part.Term, s.Mul(sign, s.Sub(l.Atom.Args[1], l.Atom.Args[0]))); part.Term.Uses(s.index) && !equal.Uses(s.index) {
+					t = s.Replace(t, map[*term.Term]*term.Term{part.Term: equal}, s.index)
+				}
+			}
+		}
+	}
+	return t
+}
+
 // absorbing solves a product of floats that some turns set to zero. The result
 // is then zero whichever turn that was, unless a later factor is Inf or NaN.
 func (s *solver) absorbing(f fold, r recurrence, c change) func(n *term.Term) *term.Term {
@@ -152,8 +170,11 @@ func (s *solver) absorbing(f fold, r recurrence, c change) func(n *term.Term) *t
 // allFinite is Finite, taken inside the tests of t so that they stay visible.
 func (s *solver) allFinite(t *term.Term) *term.Term {
 	return s.Rewrite(t, func(t *term.Term, finite func(*term.Term) *term.Term) *term.Term {
-		if t.Op == term.If {
+		switch t.Op {
+		case term.If:
 			return s.If(t.Args[0], finite(t.Args[1]), finite(t.Args[2]))
+		case term.Mul:
+			return s.And(finite(t.Args[0]), finite(t.Args[1]))
 		}
 		return s.Finite(t)
 	})
@@ -243,13 +264,14 @@ func (s *solver) findUserFold(v *variable, scalars, nexts map[*variable]*term.Te
 			return nil
 		case slices.Equal(t.Args, olds):
 			return whole
-		case t.Args[0].Op != term.If:
+		}
+		// The fields were assigned together, so they share their tests.
+		i := slices.IndexFunc(t.Args, func(field *term.Term) bool { return field.Op == term.If && !field.Args[0].Uses(olds...) })
+		if i < 0 {
 			return nil
 		}
-		c := t.Args[0].Args[0] // the fields were assigned together, so they share their tests
-		side := func(c *term.Term) *term.Term {
-			return rewrite(s.Map(t, func(field *term.Term) *term.Term { return s.Peel(field, c) }))
-		}
+		c := t.Args[i].Args[0]
+		side := func(c *term.Term) *term.Term { return rewrite(s.Assume(t, c)) }
 		return s.If(c, side(c), side(s.Not(c)))
 	})
 	if slices.ContainsFunc(next.Free(), func(t *term.Term) bool { return owner[t] != nil }) || next.Uses(s.olds()...) {

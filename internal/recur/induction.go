@@ -20,7 +20,7 @@ func (s *solver) closedForm(v *variable) *term.Term {
 	if v.after != nil { // the flag of a lookahead
 		return nil
 	}
-	if v.Next == s.element(v) || v.Next == v.Init {
+	if v.Next == s.element(v) || v.Next == v.Init || s.changesOnlyInPanic(v) {
 		return v.Init
 	}
 	if s.domain() == term.Subsets || v.Old.Kind() != term.Int {
@@ -41,6 +41,21 @@ func (s *solver) closedForm(v *variable) *term.Term {
 		return value
 	}
 	return s.Wrap(value, v.Old.Go)
+}
+
+// changesOnlyInPanic reports whether v is a Bool that changes only in turns that
+// panic, as whether a pointer is nil does when each turn follows and replaces it.
+func (s *solver) changesOnlyInPanic(v *variable) bool {
+	if v.Init.Kind() != term.Bool || len(s.watch) == 0 {
+		return false
+	}
+	changes := s.Not(s.Eq(v.Next, s.element(v)))
+	for _, k := range v.Keys {
+		if pin := s.Pinned(changes, k.Var); pin != nil {
+			changes = s.Subst(changes, k.Var, pin)
+		}
+	}
+	return s.Implies(changes, s.Or(s.watch...))
 }
 
 // unwrapped is t without the wrapping that v's unsigned type would redo.

@@ -59,6 +59,7 @@ type Outcome struct {
 
 // A Solution describes a loop from outside.
 type Solution struct {
+	Domain   *term.Term   // what the loop turned out to range over
 	Outcomes []Outcome    // disjoint; several may have the same Exit
 	Ever     []*term.Term // for each of Watch, whether it holds in a turn that runs
 	Runaway  *term.Term   // when the loop would count past the end of its type

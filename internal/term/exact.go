@@ -241,16 +241,39 @@ func (b *Builder) Choose(typ *Type, n, k *Term) *Term {
 // Wrap returns the Int x reduced to the range of the unsigned type typ.
 func (b *Builder) Wrap(x *Term, typ types.Type) *Term {
 	typ = WrapType(typ)
-	if x.Fits(typ) || x.Op == Var && x.Go == typ || x.Op == Import && types.Identical(x.Args[0].Type.Go.Underlying(), typ) {
+	if b.holds(typ, x) {
 		return x
 	}
-	if x = b.Unwrap(x, typ); x.Fits(typ) {
+	if x = b.Unwrap(x, typ); b.holds(typ, x) {
 		return x
 	}
 	if least, most, _ := widths(typ); x.Op == Const && least == most {
 		return b.BigInt(new(big.Int).And(x.Num.Num(), unsigned(most).Hi))
 	}
 	return b.Node(Wrap, IntType, Attr{Go: typ}, x)
+}
+
+// holds reports whether x is known to be a value of the unsigned type typ. The
+// size of a uint depends on the platform, so there x must not exceed another uint.
+func (b *Builder) holds(typ types.Type, x *Term) (ok bool) {
+	if x.Fits(typ) {
+		return true
+	}
+	if b.Less(x, b.Int(0)) != b.False {
+		return false
+	}
+	var visit func(t *Term) bool
+	visit = func(t *Term) bool {
+		switch {
+		case t.Op == Var && t.Go == typ, t.Op == Import && t.Kind() == Int && WrapType(t.Args[0].Type.Go) == typ:
+			ok = ok || b.Less(t, x) == b.False
+		case t.Domain != nil:
+			Walk(t.Domain, visit)
+		}
+		return t.Op == Add || t.Op == Mul || t.Op == Max || t.Op == Range
+	}
+	Walk(x, visit)
+	return ok || Interval{Lo: new(big.Int), Hi: x.bounds.Hi}.Within(surelyFits(typ))
 }
 
 // WrapType is the one spelling of an unsigned type that terms use.

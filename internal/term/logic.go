@@ -22,6 +22,8 @@ func rank(atom *Term) int {
 		return 2
 	case atom.Is(Costly):
 		return 1
+	case atom.Op == Alone:
+		return -1
 	}
 	return 0
 }

@@ -69,6 +69,22 @@ func (b *Builder) Fold(m Monoid, x, body *Term) *Term {
 	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x}, body)
 }
 
+// Fallback returns the sum t, marked as one that runs only where a closed form fails.
+func (b *Builder) Fallback(t *Term) *Term {
+	return b.Rewrite(t, func(t *Term, _ func(*Term) *Term) *Term {
+		if t.Op == Fold && t.Args[0].Op == Binomials {
+			return b.fold(Attr{Monoid: t.Monoid, Func: t.Func, Text: fallback}, t.Args[0], t.Vars, t.Args[1])
+		}
+		if t.Op != If && t.Op != Add {
+			return t
+		}
+		return nil
+	})
+}
+
+// IsFallback reports whether [Builder.Fallback] marked t.
+func (t *Term) IsFallback() bool { return t.Op == Fold && t.Text == fallback }
+
 // FoldOver is Fold for a variable that does not know its domain.
 func (b *Builder) FoldOver(m Monoid, domain, x, body *Term) *Term {
 	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, domain, []*Term{x}, body)
@@ -84,6 +100,7 @@ func (b *Builder) FoldClasses(m Monoid, x, size, body *Term) *Term {
 const (
 	firstTurn = "first"
 	plainFold = "plain"
+	fallback  = "fallback"
 )
 
 // Plain returns a Fold that the twin is to run turn by turn. why says what kept

@@ -175,7 +175,7 @@ func (b *Builder) Repeat(m Monoid, x, n *Term) *Term {
 	case m.Idempotent():
 		return b.If(some, x, identity)
 	case m.Op == Xor || m.Op == BitXor:
-		return b.If(b.Eq(b.Binary(Mod, n, b.Int(2)), b.Int(0)), identity, x)
+		return b.If(b.Eq(b.Combine(Monoid{Op: BitAnd}, n, b.Int(1)), b.Int(0)), identity, x)
 	case m.Op == User:
 		if some == b.False {
 			return identity

@@ -45,6 +45,7 @@ const (
 
 	Not      // x: only as spelt out for the emitter, like And, Or and Sub
 	Sub      // x, y
+	Alone    // a condition that is spelt out as one atom
 	Neg      // x, a float
 	Quo      // x, y: truncated for Ints
 	Rem      // x, y: truncated

@@ -199,6 +199,9 @@ func (b *Builder) Finite(x *Term) *Term {
 	if f, ok := x.Float64(); ok {
 		return b.Bool(ratOf(f) != nil)
 	}
+	if x.Kind() == Real && x.Op == Quo && x.Args[0].Op == Const && x.Args[1].Op == Const { // the rest have been folded
+		return b.True
+	}
 	if x.Kind() == Real && x.Op == Convert && x.Args[0].Kind().Exact() {
 		return b.True
 	}

@@ -39,7 +39,7 @@ func (s *Site) InHelper() bool {
 // A Category is the stable name of a kind of refusal.
 type Category string
 
-// Each category has a section in docs/refusals.md.
+// Each category has a section in docs/findings.md.
 const (
 	Effect      Category = "effect"
 	UnknownCall Category = "call"
