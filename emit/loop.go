@@ -48,7 +48,11 @@ func (g *function) tabulate(t *term.Term) expr {
 		made = convert(g.goType(t.Type.Go), made)
 	}
 	g.prepare(g.places[t].inner[0])
-	table, i := g.define(t, made), variable(g.local(hint(t.Vars[0])), small)
+	table := g.define(t, made)
+	if elem.Equals(0) && elem.Kind() != term.Real { // a Real takes its precision from its maker
+		return table
+	}
+	i := variable(g.local(hint(t.Vars[0])), small)
 	g.values[t.Vars[0]] = i
 	body := g.within(g.places[t].inner[0], func() {
 		g.deliver(elem, sink{put: func(e expr) { g.add(jen.Id(table.name).Index(i.code).Op("=").Add(g.as(held, e, elem.Type).code)) }})
@@ -69,11 +73,11 @@ func (g *function) iterate(t *term.Term) expr {
 	for i, init := range inits {
 		old := t.Vars[1+i]
 		start := g.typed(formOf(old), g.value(init), init)
-		if old.Kind() == term.Array && (init.Op != term.Tabulate || len(g.places[init].uses) > 1 || g.places[init].home != g.region) {
+		if old.Kind() == term.Array && t != g.continues && (init.Op != term.Tabulate || len(g.places[init].uses) > 1 || g.places[init].home != g.region) {
 			start = call(jen.Qual("slices", "Clone"), start)
 		}
 		v := start
-		if t != g.continues || start.form != formOf(old) {
+		if fresh := old.Kind() == term.Array && start.name != ""; !fresh && (t != g.continues || start.form != formOf(old)) {
 			v = variable(g.local(hint(old)), formOf(old))
 			g.add(jen.Id(v.name).Op(":=").Add(start.code))
 		}
@@ -89,6 +93,7 @@ func (g *function) iterate(t *term.Term) expr {
 	}
 	result.parts[0] = turns
 
+	outer := len(g.locals)
 	head := g.loopHead(t)
 	body := g.within(p.inner[0], func() {
 		if t.Args[0].Op == term.Forever {
@@ -111,6 +116,11 @@ func (g *function) iterate(t *term.Term) expr {
 		}
 	})
 	g.add(jen.For(head...).Block(body...))
+	for _, name := range slices.Clone(g.locals[outer:]) {
+		if slices.ContainsFunc(t.Vars, func(v *term.Term) bool { return g.values[v].name == name }) {
+			g.release(name)
+		}
+	}
 	return result
 }
 
@@ -209,7 +219,7 @@ func grows(old, next *term.Term) bool {
 func (g *function) stores(array expr, triples []*term.Term) (statements []jen.Code) {
 	fixed := func(t *term.Term, f form) expr {
 		e := g.as(f, g.value(t), t.Type)
-		if t.Op == term.Const {
+		if t.Op == term.Const || e.name != "" && t.Op != term.Var {
 			return e
 		}
 		name := g.local(hint(t))

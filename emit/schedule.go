@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -40,13 +41,15 @@ type schedule struct {
 }
 
 // inline reports whether t is written out at each use rather than placed.
-func inline(t *term.Term) bool {
+func (s *schedule) inline(t *term.Term) bool {
 	switch t.Op {
+	case term.Proj: // a loop's only result is placed as if it were the loop
+		return t.Args[0].Op != term.Iterate || len(s.projects[t.Args[0]]) > 1
 	case term.Const, term.Var, term.Global, term.Zero, term.Field, term.Deref, term.Fault, term.Class, term.Len,
-		term.Tuple, term.Panic, term.Proj, term.NonEmpty, term.Update, term.Not, term.Trap:
+		term.Tuple, term.Panic, term.NonEmpty, term.Update, term.Not, term.Trap:
 		return true
 	case term.Eq, term.Less, term.LessEq, term.IsNil:
-		return t.Args[0].Kind() != term.Real && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !inline(u) || u.Op == term.Proj })
+		return t.Args[0].Kind() != term.Real && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !s.inline(u) || u.Op == term.Proj })
 	case term.Import:
 		return !isBig(t.Args[0].Type.Go)
 	}
@@ -74,11 +77,10 @@ func newSchedule(root *term.Term) *schedule {
 		if t.Op == term.Proj {
 			s.projects[t.Args[0]] = append(s.projects[t.Args[0]], t.N)
 		}
-		if !inline(t) {
-			order = append(order, t)
-		}
+		order = append(order, t)
 		return true
 	})
+	order = slices.DeleteFunc(order, s.inline)
 	s.root = s.newRegion(nil, root)
 	slices.SortFunc(order, term.ByID)
 	for _, t := range slices.Backward(order) { // users before their operands
@@ -103,7 +105,7 @@ func (s *schedule) newRegion(parent *region, results ...*term.Term) *region {
 }
 
 func (s *schedule) use(t *term.Term, r *region) {
-	if inline(t) {
+	if s.inline(t) {
 		for _, arg := range t.Args {
 			s.use(arg, r)
 		}
@@ -245,6 +247,10 @@ func (s *schedule) must(t *term.Term) []*term.Term {
 		strict = strict[:1]
 	case term.And, term.Or:
 		strict = strict[:1]
+	case term.Iterate:
+		if domain := t.Args[0]; domain.Op == term.Range && domain.Args[0].Bounds().Within(positives) && t.Body()[0].Op == term.Const {
+			strict = t.Args // it has at least one turn
+		}
 	}
 	if heavy(t) {
 		all = append(all, t)
@@ -255,6 +261,8 @@ func (s *schedule) must(t *term.Term) []*term.Term {
 	s.musts[t] = all
 	return all
 }
+
+var positives = term.Interval{Lo: big.NewInt(1)}
 
 func union(xs, ys []*term.Term) []*term.Term {
 	all := slices.Concat(xs, ys)

@@ -56,7 +56,7 @@ func (g *function) value(t *term.Term) expr {
 	if e, ok := g.values[t]; ok {
 		return e
 	}
-	if inline(t) {
+	if g.inline(t) {
 		return g.operation(t)
 	}
 	p := g.places[t]

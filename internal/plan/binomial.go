@@ -36,6 +36,9 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 	total, needs := s.ZeroOf(t.Type), s.True
 	if !usual.Equals(0) {
 		f := s.seriesOf(usual, c.count, c.size)
+		if f != nil && usual != t {
+			f.needs = s.And(f.needs, f.fragile)
+		}
 		if !s.factorise {
 			return nil
 		} else if f == nil || f.needs == s.False {
@@ -159,17 +162,13 @@ func (p *planner) binomialTheorem(f *series, n *term.Term) *term.Term {
 				}
 			}
 		}
-		factor := p.Number(f.typ, 1)
+		ways := p.Int(1) // zero wherever the exponent is negative
 		for j, coef := range falling {
 			rest := p.Plus(n, int64(-j))
 			if !coef.Equals(0) {
-				exponent := rest
-				if j > 0 { // the factor is zero where this would be negative
-					exponent = p.Size(rest)
-				}
-				total = p.Add(total, p.Mul(coef, factor, p.Pow(p.Add(g.in, g.out), exponent)))
+				total = p.Add(total, p.Times(p.Mul(coef, p.Pow(g.in, p.Int(int64(j))), p.Pow(p.Add(g.in, g.out), rest)), ways))
 			}
-			factor = p.Mul(factor, p.Convert(rest, f.typ), g.in)
+			ways = p.Mul(ways, rest)
 		}
 	}
 	return total
@@ -226,7 +225,7 @@ func (s *summation) geometricPart(c cell, t *term.Term) (in, out, rest *term.Ter
 	in, out, rest = s.Number(t.Type, 1), s.Number(t.Type, 1), s.Number(t.Type, 1)
 	for _, factor := range term.Operands(term.Mul, t) {
 		f := s.seriesOf(factor, c.count, c.size)
-		if f != nil && f.needs == s.True && len(f.terms) == 1 && len(f.terms[0].coefs) == 1 && !factor.Is(term.Partial) {
+		if f != nil && f.needs == s.True && f.fragile == s.True && len(f.terms) == 1 && len(f.terms[0].coefs) == 1 && !factor.Is(term.Partial) {
 			g := f.terms[0]
 			in, out, factor = s.Mul(in, g.in), s.Mul(out, g.out), g.coefs[0]
 		}

@@ -151,18 +151,43 @@ func turnsOf(domain *term.Term) []string {
 	case term.Forever:
 		return []string{"turns"}
 	}
-	names := sizeNames(domain.Args[0])
-	if len(names) == 0 {
-		return nil
+	factors := growth(domain.Args[0], map[*term.Term][]string{})
+	if domain.Op == term.Subsets && len(factors) > 1 {
+		return []string{"2^(" + strings.Join(factors, "·") + ")"}
+	} else if domain.Op == term.Subsets && len(factors) == 1 {
+		return []string{"2^" + factors[0]}
 	}
-	size := strings.Join(names, "+")
-	if len(names) > 1 {
-		size = "(" + size + ")"
+	return factors
+}
+
+// growth returns the factors that the size n grows as.
+func growth(n *term.Term, memo map[*term.Term][]string) (factors []string) {
+	if factors, ok := memo[n]; ok {
+		return factors
 	}
-	if domain.Op == term.Subsets {
-		size = "2^" + size
+	switch n.Op {
+	case term.Mul:
+		for _, arg := range n.Args {
+			factors = append(factors, growth(arg, memo)...)
+		}
+	case term.Quo, term.Div:
+		factors = growth(n.Args[0], memo)
+	case term.Add, term.Max, term.Min:
+		var largest Cost
+		for _, arg := range n.Args {
+			largest = largest.plus(growth(arg, memo))
+		}
+		if factors = largest[0]; len(largest) == 1 || n.Op == term.Min {
+			break
+		}
+		fallthrough
+	default:
+		if factors = sizeNames(n); len(factors) > 1 {
+			factors = []string{"(" + strings.Join(factors, "+") + ")"}
+		}
 	}
-	return []string{size}
+	memo[n] = factors
+	return factors
 }
 
 func sizeNames(n *term.Term) (names []string) {

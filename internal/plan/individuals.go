@@ -207,7 +207,8 @@ func (p *planner) classes(m term.Monoid, x, body *term.Term) *term.Term {
 }
 
 // extremes lifts a minimum or maximum of a body that is monotone between its
-// tests on x, or returns nil. The extreme then lies at the end of a piece. A
+// tests on x, or a parabola, and otherwise returns nil. The extreme then lies at
+// the end of a piece or beside a vertex. A
 // power of a negative number is monotone for even x and for odd x, so the
 // neighbour of each end is a candidate too.
 func (p *planner) extremes(m term.Monoid, x, body *term.Term) *term.Term {
@@ -237,6 +238,9 @@ func (p *planner) extremes(m term.Monoid, x, body *term.Term) *term.Term {
 			}
 		}
 	}
+	for _, vertex := range shape.vertices {
+		candidates = append(candidates, vertex, p.Plus(vertex, 1))
+	}
 	identity := p.Identity(m, body.Type)
 	best := identity
 	for _, c := range distinct(candidates) {
@@ -254,9 +258,10 @@ type monotony struct {
 	tests []*term.Term
 	memo  map[*term.Term]bool
 
-	needs        *term.Term // that the floats involved are finite
-	rises, falls bool       // whether some piece may
-	alternates   int64      // 1 if a piece may alternate in sign
+	needs        *term.Term   // that the floats involved are finite
+	rises, falls bool         // whether some piece may
+	alternates   int64        // 1 if a piece may alternate in sign
+	vertices     []*term.Term // where each piece that is a parabola turns, rounded down
 }
 
 func (s *monotony) holds(m term.Monoid, t *term.Term) bool {
@@ -295,8 +300,16 @@ func (s *monotony) holdsAnew(m term.Monoid, t *term.Term) bool {
 	case len(g.coefs) == 1:
 		s.rises, s.falls, s.alternates = true, true, 1
 		return true
-	case len(g.coefs) > 2 || !g.isPolynomial():
+	case !g.isPolynomial() || len(g.coefs) > 3:
 		return false
+	case len(g.coefs) == 3:
+		if t.Kind() != term.Int {
+			return false
+		}
+		// ⌊-b/2a⌋, with the signs arranged so that Div rounds down
+		a, b := g.coefs[2], g.coefs[1]
+		s.vertices = append(s.vertices, s.Binary(term.Div, s.If(s.Less(a, s.Int(0)), b, s.Neg(b)), s.Mul(s.Int(2), s.Unary(term.Abs, a))))
+		s.rises, s.falls = true, true
 	case t.Kind() != term.Int:
 		s.rises, s.falls = true, true
 	default:

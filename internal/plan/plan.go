@@ -117,7 +117,9 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 	if !t.Is(term.Looping) {
 		return t
 	}
-	if t.Op != term.Fold && t.Op != term.Iterate {
+	if t.Op == term.Tabulate {
+		return p.scatter(p.Map(t, lift))
+	} else if t.Op != term.Fold && t.Op != term.Iterate {
 		return nil
 	}
 	site := t.Site

@@ -24,6 +24,31 @@ type series struct {
 	// needs is when the form is valid. Inf and NaN do not obey the
 	// distributive law, and an Int has no negative powers.
 	needs *term.Term
+	// fragile is when its exponents are not negative. They are sizes of classes,
+	// so that goes without saying, unless the term stood for a member of a class
+	// whose size is k: then a factor of k, or a test on k, kept it from being used.
+	fragile *term.Term
+}
+
+// made returns a series whose parts have been put together from those of others.
+func (e *expander) made(typ *term.Type, terms []geometric, others ...*series) *series {
+	f := &series{typ, terms, e.True, e.True}
+	for _, g := range others {
+		f.needs, f.fragile = e.And(f.needs, g.needs), e.And(f.fragile, g.fragile)
+	}
+	return f
+}
+
+// needing returns f, valid only when c holds too.
+func (e *expander) needing(f *series, c *term.Term) *series {
+	if f == nil {
+		return nil
+	}
+	return &series{f.typ, f.terms, e.And(f.needs, c), f.fragile}
+}
+
+func (f *series) hasFactorOfK() bool {
+	return slices.ContainsFunc(f.terms, func(g geometric) bool { return len(g.coefs) > 1 })
 }
 
 type geometric struct {
@@ -59,7 +84,7 @@ func (e *expander) of(t *term.Term) *series {
 
 func (e *expander) polynomial(needs *term.Term, coefs ...*term.Term) *series {
 	one := e.Number(coefs[0].Type, 1)
-	return &series{one.Type, []geometric{{one, one, coefs}}, needs}
+	return e.needing(e.made(one.Type, []geometric{{one, one, coefs}}), needs)
 }
 
 func (e *expander) expandAnew(t *term.Term) *series {
@@ -110,7 +135,7 @@ func (e *expander) plus(f, g *series) *series {
 	if f == nil || g == nil {
 		return nil
 	}
-	total := &series{f.typ, slices.Clone(f.terms), e.And(f.needs, g.needs)}
+	total := e.made(f.typ, slices.Clone(f.terms), f, g)
 	for _, u := range g.terms {
 		i := slices.IndexFunc(total.terms, func(v geometric) bool { return u.in == v.in && u.out == v.out })
 		if i < 0 {
@@ -141,7 +166,10 @@ func (e *expander) times(f, g *series) *series {
 	if f == nil || g == nil || len(f.terms)*len(g.terms) > 4*maxTerms {
 		return nil
 	}
-	product := &series{typ: f.typ, needs: e.And(f.needs, g.needs)}
+	product := e.made(f.typ, nil, f, g)
+	if f.hasFactorOfK() || g.hasFactorOfK() {
+		product = e.needing(product, product.fragile)
+	}
 	for _, u := range f.terms {
 		for _, v := range g.terms {
 			coefs := slices.Repeat([]*term.Term{e.ZeroOf(f.typ)}, len(u.coefs)+len(v.coefs)-1)
@@ -152,7 +180,7 @@ func (e *expander) times(f, g *series) *series {
 					}
 				}
 			}
-			product = e.plus(product, &series{f.typ, []geometric{{e.Mul(u.in, v.in), e.Mul(u.out, v.out), coefs}}, e.True})
+			product = e.plus(product, e.made(f.typ, []geometric{{e.Mul(u.in, v.in), e.Mul(u.out, v.out), coefs}}))
 		}
 	}
 	return product
@@ -160,7 +188,7 @@ func (e *expander) times(f, g *series) *series {
 
 // mapped applies h, which must respect products, to every part of f.
 func (e *expander) mapped(f *series, typ *term.Type, h func(*term.Term) *term.Term) *series {
-	result := &series{typ: typ, needs: f.needs}
+	result := e.made(typ, nil, f)
 	for _, g := range f.terms {
 		u := geometric{in: h(g.in), out: h(g.out)}
 		for _, c := range g.coefs {
@@ -193,7 +221,7 @@ func (e *expander) reciprocal(f *series) *series {
 	if !f.isProduct() {
 		return nil
 	}
-	needs := f.needs
+	needs := e.And(f.needs, f.fragile)
 	inverse := e.mapped(f, f.typ, func(t *term.Term) *term.Term {
 		needs = e.And(needs, e.nonzero(t))
 		return e.Quo(e.Number(f.typ, 1), t)
@@ -208,7 +236,7 @@ func (e *expander) exp(x *term.Term) *series {
 	if !ok {
 		return nil
 	}
-	return &series{f.typ, []geometric{{e.Unary(term.Exp, alpha), e.Number(f.typ, 1), []*term.Term{e.Unary(term.Exp, beta)}}}, f.needs}
+	return e.made(f.typ, []geometric{{e.Unary(term.Exp, alpha), e.Number(f.typ, 1), []*term.Term{e.Unary(term.Exp, beta)}}}, f)
 }
 
 func (e *expander) power(base, exponent *term.Term) *series {
@@ -231,7 +259,12 @@ func (e *expander) power(base, exponent *term.Term) *series {
 	down := e.Size(e.Neg(alpha))
 	rest := e.compact(e.Assume(e.Sub(beta, e.Mul(down, e.n)), e.known))
 	g := geometric{e.Pow(base, e.Size(alpha)), e.Pow(base, down), []*term.Term{e.Pow(base, rest)}}
-	return &series{base.Type, []geometric{g}, e.And(f.needs, e.finite(base), e.mayRaise(base, rest))}
+	power := e.needing(e.made(base.Type, []geometric{g}, f), e.finite(base))
+	if base.Kind() == term.Real { // the power of 0 may be Inf, and 0·Inf is not 0
+		return e.needing(power, e.mayRaise(base, rest))
+	}
+	power.fragile = e.And(power.fragile, e.mayRaise(base, rest))
+	return power
 }
 
 func (e *expander) powerOfSeries(f *series, exponent *term.Term) *series {
@@ -247,7 +280,9 @@ func (e *expander) powerOfSeries(f *series, exponent *term.Term) *series {
 	}
 	needs := f.needs
 	power := e.mapped(f, f.typ, func(t *term.Term) *term.Term {
-		needs = e.And(needs, e.mayRaise(t, exponent))
+		if t.Kind() == term.Real {
+			needs = e.And(needs, e.mayRaise(t, exponent))
+		}
 		return e.Pow(t, exponent)
 	})
 	power.needs = needs
@@ -268,13 +303,13 @@ func (e *expander) choice(t *term.Term) *series {
 		return nil
 	}
 	if c.Op == term.Const {
-		return e.plus(e.of(e.If(c, t.Args[1], t.Args[2])), &series{typ: t.Type, needs: needs})
+		return e.needing(e.of(e.If(c, t.Args[1], t.Args[2])), needs)
 	}
 	f, g := e.branch(c, t.Args[1]), e.branch(e.Not(c), t.Args[2])
 	if f == nil || g == nil {
 		return nil
 	}
-	either := &series{typ: t.Type, needs: e.And(needs, e.eitherNeeds(t, f.needs, g.needs))}
+	either := &series{t.Type, nil, e.And(needs, e.eitherNeeds(t, f.needs, g.needs)), e.If(c, f.fragile, g.fragile)}
 	pick := func(x, y *term.Term) *term.Term { return e.If(c, x, y) }
 	for i := range max(len(f.terms), len(g.terms)) {
 		u, v := e.termAt(f, g, i), e.termAt(g, f, i)
@@ -326,7 +361,10 @@ func (e *expander) linearFold(t *term.Term) *series {
 	if f == nil || f.needs.Uses(t.Vars...) {
 		return nil
 	}
-	total := &series{typ: f.typ, needs: f.needs}
+	total := e.made(f.typ, nil, f)
+	if f.fragile.Uses(t.Vars...) {
+		total.fragile = e.False
+	}
 	for _, g := range f.terms {
 		if g.in.Uses(t.Vars...) || g.out.Uses(t.Vars...) {
 			return nil
