@@ -69,6 +69,16 @@ func TestRepeat(t *testing.T) {
 	}
 }
 
+func TestRepeatAtTheEndOfInt64(t *testing.T) {
+	type boxed struct{ num.Int }
+	add := func(a, b boxed) boxed { return boxed{a.Add(b.Int)} }
+	for d := range int64(4) {
+		n := num.I(1<<63 - 2).Add(num.I(d))
+		require.True(t, n.Eq(Repeat(new(num.Run), add, boxed{one}, n).Int), n)
+		require.True(t, n.Eq(Repeat(new(num.Run), num.Int.Add, one, n)), n)
+	}
+}
+
 func TestHopelessWorkFailsAtOnce(t *testing.T) {
 	million, huge := num.I(1e6), num.Parse("1"+strings.Repeat("0", 400))
 	for name, f := range map[string]func(r *num.Run){

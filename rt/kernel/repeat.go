@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/liftgen/liftgen/rt/num"
 )
@@ -10,6 +11,21 @@ import (
 // Repeat returns n ≥ 1 copies of x joined by combine, which is associative,
 // in at most 2 log₂ n calls.
 func Repeat[T any](r *num.Run, combine func(T, T) T, x T, n num.Int) T {
+	if rest := n.Int64(); rest < math.MaxInt64 && !watched[T]() {
+		z := x
+		for i := bits.Len64(uint64(max(rest, 0))) - 2; i >= 0; i-- {
+			r.Poll()
+			if z = combine(z, z); rest>>i&1 != 0 {
+				z = combine(z, x)
+			}
+		}
+		return z
+	}
+	return repeatWatching(r, combine, x, n)
+}
+
+// repeatWatching is Repeat for a large n, or for numbers that may grow.
+func repeatWatching[T any](r *num.Run, combine func(T, T) T, x T, n num.Int) T {
 	z, before := x, 0.0
 	for i := int(n.BitLen().Int64()) - 2; i >= 0; i-- {
 		r.Poll()
@@ -26,6 +42,15 @@ func Repeat[T any](r *num.Run, combine func(T, T) T, x T, n num.Int) T {
 		before = watch(r, &z)
 	}
 	return z
+}
+
+// watched reports whether T is one of the types that watch knows.
+func watched[T any]() bool {
+	switch any((*T)(nil)).(type) {
+	case *num.Int, *num.Rat, **big.Int:
+		return true
+	}
+	return false
 }
 
 // watch returns the bits of the exact number that p points to, and ties it

@@ -108,6 +108,8 @@ func (x Real) Mul(y Real) Real {
 		return Real{hi, lo, rad, x.extra}
 	case ok && x.extra == nil && y.fine() == nil:
 		return Real{hi, lo, rad, y.extra}
+	case ok && x.fine() == nil && y.fine() == nil && magnitude(x.exp()+y.exp()) < maxExp/2:
+		return Real{hi, lo, rad, scaleOf(x.exp() + y.exp())}
 	case !x.Finite() || !y.Finite():
 		return special(x, y, x.hi*y.hi, x.straddles() || y.straddles())
 	case x.fine() != nil || y.fine() != nil:

@@ -118,9 +118,14 @@ func (x Int) Big() *big.Int {
 	if x.large == nil {
 		return big.NewInt(x.small)
 	}
-	z := linear(func(z, x, _ *big.Int) *big.Int { return z.Set(x) }, x, x)
-	z.large.meter = nil // the caller must not keep the context alive
-	return &z.large.Int
+	z := short(x, x, x.words())
+	if z != nil {
+		z.Set(x.view())
+	} else {
+		z = linear(func(z, x, _ *big.Int) *big.Int { return z.Set(x) }, x, x).large
+	}
+	z.meter = nil // the caller must not keep the context alive
+	return &z.Int
 }
 
 // String returns x in decimal.

@@ -141,6 +141,9 @@ func (r *Run) result(x Real, tolerance float64) float64 {
 	if !x.Finite() {
 		return x.hi
 	}
+	if x.top() < -1076 { // as most of a long distribution is
+		return 0
+	}
 	size := math.Abs(x.hi)
 	if math.IsInf(ldexp(size-x.rad, x.exp()), 1) {
 		overflowFloat(x.LogBound())

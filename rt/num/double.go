@@ -35,4 +35,9 @@ func mulDouble(a, b, c, d float64) (hi, lo float64) {
 func pow2(n int64) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 
 // ldexp returns f×2ⁿ for any n.
-func ldexp(f float64, n int64) float64 { return math.Ldexp(f, int(min(max(n, -4096), 4096))) }
+func ldexp(f float64, n int64) float64 {
+	if magnitude(n) <= 1022 {
+		return float64(f * pow2(n))
+	}
+	return math.Ldexp(f, int(min(max(n, -4096), 4096)))
+}

@@ -111,9 +111,9 @@ func (x Real) Log() Real {
 	if !(least > 0 && least <= maxScale) || x.hi < 0 {
 		return special(x, x, math.Log(x.hi), x.straddles())
 	}
-	rad := x.rad / least
+	rad := 0.0
 	if x.rad != 0 {
-		rad += 0x1p-1000 // in case that underflowed
+		rad = x.rad/least + 0x1p-1000 // the quotient may underflow
 	}
 	if rad > 0x1p-10 {
 		rad = math.Log1p(rad) * slack
@@ -135,18 +135,21 @@ func (x Real) Log() Real {
 // those after t⁷/7 are below 2⁻⁷⁷|t|. Near 1, k is 0 and t is exact, so the
 // error is small relative to the result, as a huge power of x needs.
 func logNarrow(hi, lo float64, exp int64, rad float64) Real {
-	bits := math.Float64bits(hi)
-	twos := int64(bits>>52) - 1023
-	j := nearestPower[(bits&(1<<52-1)>>(52-stepBits-2)+1)/2]
-	k := float64((exp+twos)*steps + int64(j))
 	if lo != 0 {
 		rad += 0x1p-1000 // scaling may underflow
 	}
+	k := 0.0
+	if exp != 0 || math.Abs(hi-1) > 0x1p-12 {
+		bits := math.Float64bits(hi)
+		twos := int64(bits>>52) - 1023
+		j := nearestPower[(bits&(1<<52-1)>>(52-stepBits-2)+1)/2]
+		k = float64((exp+twos)*steps + int64(j))
 
-	// Dividing by 2^(j/steps) is multiplying by half of 2^(1 - j/steps).
-	scale, power := pow2(-twos-1), &powers[steps-j]
-	t, tLo := mulDouble(float64(hi*scale), float64(lo*scale), power.hi, power.lo)
-	t, tLo = quickTwoSum(t-1, tLo)
+		// Dividing by 2^(j/steps) is multiplying by half of 2^(1 - j/steps).
+		scale, power := pow2(-twos-1), &powers[steps-j]
+		hi, lo = mulDouble(float64(hi*scale), float64(lo*scale), power.hi, power.lo)
+	}
+	t, tLo := quickTwoSum(hi-1, lo)
 
 	sq, sqLo := twoProd(t, t)
 	tail := tLo - (sqLo/2 + t*tLo) + sq*t*((1.0/3-t*(1.0/4))+sq*((1.0/5-t*(1.0/6))+sq*(1.0/7)))

@@ -156,6 +156,17 @@ func (x Int) Eq(y Int) bool {
 
 // Min returns the lesser of x and y.
 func (x Int) Min(y Int) Int {
+	if x.large == y.large {
+		x.small = min(x.small, y.small)
+		return x
+	}
+	return lesser(x, y)
+}
+
+// Inlining lesser and greater would put Min and Max over the budget.
+//
+//go:noinline
+func lesser(x, y Int) Int {
 	if y.Less(x) {
 		return y
 	}
@@ -164,6 +175,15 @@ func (x Int) Min(y Int) Int {
 
 // Max returns the greater of x and y.
 func (x Int) Max(y Int) Int {
+	if x.large == y.large {
+		x.small = max(x.small, y.small)
+		return x
+	}
+	return greater(x, y)
+}
+
+//go:noinline
+func greater(x, y Int) Int {
 	if x.Less(y) {
 		return y
 	}

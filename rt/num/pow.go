@@ -56,30 +56,55 @@ func powSpecial(x, y Real) Real {
 func (x Real) powPositive(y Real) Real { return x.Log().Mul(y).Exp() }
 
 // PowInt returns xⁿ. For n = 0 that is 1, whatever x is.
-func (x Real) PowInt(n Int) Real {
+func (x Real) PowInt(n Int) Real { return x.powInt(n, nil) }
+
+// A logCache holds ln|x| for one x, from when it is first needed.
+// A nil logCache holds nothing.
+type logCache struct {
+	log   Real
+	known bool
+}
+
+// pow returns |x|^y.
+func (c *logCache) pow(x, y Real) Real {
+	if x.hi < 0 {
+		x = x.Neg()
+	}
+	if c == nil {
+		return x.powPositive(y)
+	}
+	if !c.known {
+		c.log, c.known = x.Log(), true
+	}
+	return c.log.Mul(y).Exp()
+}
+
+// Squaring keeps exact what can be, but in the first pass a logarithm and an
+// exponential cost less beyond this many squarings.
+const firstSquarings = 7
+
+func (x Real) powInt(n Int, log *logCache) Real {
 	m := x.rerun()
-	switch {
-	case n.small == 0:
+	if n.small == 0 {
 		return m.lift(unit)
-	case n.small < 0:
-		x, n = unit.Quo(x), n.Neg()
 	}
 
-	// Squaring keeps exact what can be, but a logarithm and an exponential
-	// cost less beyond this many squarings.
-	squarings := 7
+	squarings := firstSquarings
 	if m != nil {
 		squarings = 128
 	}
 	if n.bitLen() > squarings && x.Finite() && x.least() > 0 {
 		z, ok := x.powOfTwo(n)
 		if !ok {
-			z = x.Abs().powPositive(m.integer(n))
+			z = log.pow(x, m.integer(n))
 		}
 		if x.hi < 0 && n.Bit(0) {
 			return z.Neg()
 		}
 		return z
+	}
+	if n.small < 0 {
+		x, n = unit.Quo(x), n.Neg()
 	}
 	z := x
 	for i := n.bitLen() - 2; i >= 0; i-- {
@@ -101,23 +126,25 @@ func (x Real) powOfTwo(n Int) (_ Real, ok bool) {
 }
 
 // PowCount is like PowInt, for a ball n that stands for integers only.
-func (x Real) PowCount(n Real) Real {
+func (x Real) PowCount(n Real) Real { return x.powCount(n, nil) }
+
+func (x Real) powCount(n Real, log *logCache) Real {
 	m := rerunOf(x, n)
 	x, n = m.lift(x), m.lift(n)
 	if k, ok := n.nearestInt(); ok {
-		return x.PowInt(k)
+		return x.powInt(k, log)
 	}
 	least, _ := n.bounds()
 	switch {
 	case !n.Finite():
 		return x.Pow(n)
 	case x.hi > 0 && !x.straddles(), x.isZero() && !n.straddles():
-		return x.powPositive(n)
+		return log.pow(x, n)
 	case x.isNaN() && !n.straddles():
 		return x
 	case !x.Finite():
 	case x.least() > 0: // negative, so that the sign alternates
-		return m.lift(x.Neg().powPositive(n).spread())
+		return m.lift(log.pow(x, n).spread())
 	case least > -1 && x.isZero():
 		return m.lift(Real{}.hull(unit))
 	case least > -1: // |x|ⁿ grows with |x|

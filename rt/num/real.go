@@ -62,6 +62,9 @@ func (r *Run) Real(f float64) Real {
 	if r.prec == 0 && inScale(math.Abs(f)) {
 		return Real{hi: f}
 	}
+	if r.prec == 0 && f == 0 { // where every sum starts
+		return Real{}
+	}
 	return r.rerun().float(f)
 }
 
@@ -122,6 +125,9 @@ func (m *meter) integer(x Int) Real {
 		return m.round(new(big.Int).Rsh(x.view(), uint(drop)), drop, err)
 	case x.large != nil:
 		return approximate(&x.large.Int, 0)
+	}
+	if magnitude(x.small) <= 1<<53 {
+		return Real{hi: float64(x.small)}
 	}
 	const low = 1<<32 - 1
 	hi, lo := twoSum(float64(x.small&^low), float64(x.small&low))

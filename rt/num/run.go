@@ -14,6 +14,7 @@ type Run struct {
 	prec     int32  // bits in this pass; 0 in the first
 	next     int32  // bits wanted by a pass that is being abandoned
 	refining bool
+	chosen   bool // RealChoose has met a binomial beyond int64
 }
 
 // A meter is the part of a Run that large values point to, so that their
@@ -24,6 +25,8 @@ type meter struct {
 	prec      int // bits in the latest rerun
 	binomials binomialCache
 	stirling  *stirling
+
+	realBinomials realBinomialCache
 }
 
 // Start begins a run that ends with ctx, which may be nil.

@@ -2,6 +2,7 @@ package num
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/liftgen/liftgen/rt"
 )
@@ -35,7 +36,24 @@ func scaleOf(exp int64) *extra {
 	if i := uint64(exp/scaleBits + tabledScales); i < uint64(len(scales)) {
 		return &scales[i]
 	}
-	return &extra{exponent: exp}
+	return farScale(exp)
+}
+
+// farScales holds recent exponents beyond the table. The terms of a sum mostly
+// share a few, and then need neither an allocation nor an alignment.
+var farScales [1 << farScaleBits]atomic.Pointer[extra]
+
+const farScaleBits = 8
+
+func farScale(exp int64) *extra {
+	const golden = 0x9e3779b97f4a7c15 // spreads neighbours over the slots
+	slot := &farScales[uint64(exp/scaleBits)*golden>>(64-farScaleBits)]
+	e := slot.Load()
+	if e.exp() != exp {
+		e = &extra{exponent: exp}
+		slot.Store(e)
+	}
+	return e
 }
 
 // stepFor returns the exponent to give a number of about 2ⁿ.

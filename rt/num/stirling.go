@@ -88,7 +88,7 @@ func (s *stirling) tail(n Real) Real {
 }
 
 // RealChoose returns C(n,k), or 0 unless 0 ≤ k ≤ n, in a time that does not
-// grow with n and k.
+// grow with n and k. It is quickest if k is next to that of a recent call.
 func (r *Run) RealChoose(n, k Int) Real {
 	k = k.Min(n.Sub(k))
 	if k.small < 0 {
@@ -97,13 +97,25 @@ func (r *Run) RealChoose(n, k Int) Real {
 	if c, ok := chooseSmall(n, k); ok {
 		return r.IntReal(I(c))
 	}
-	switch {
-	case k.small < 16*int64(r.prec): // the integer is cheaper than the series
+	if k.small < 16*int64(r.prec) { // the integer is cheaper than the series
 		return r.IntReal(r.Choose(n, k))
-	case k.small <= firstPrec/2:
+	}
+	if !r.chosen || n.large != nil { // a lone call is not worth a meter
+		r.chosen = true
+		return r.realChooseAfresh(n, k)
+	}
+	return r.meter().realBinomials.choose(r, n.small, k.small)
+}
+
+// Up to this k a binomial is a plain product, which is exact if it can be.
+const fewFactors = firstPrec / 2
+
+// realChooseAfresh returns C(n,k), for 0 < k ≤ n/2.
+func (r *Run) realChooseAfresh(n, k Int) Real {
+	if k.small <= fewFactors {
 		c := r.Real(1)
 		for i := range k.small {
-			c = c.Mul(r.IntReal(n.Sub(I(i)))).Quo(r.IntReal(I(i + 1)))
+			c = r.timesRatio(c, n.Sub(I(i)), I(i+1))
 		}
 		return c
 	}
