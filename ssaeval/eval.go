@@ -19,17 +19,6 @@ type Package struct {
 	graphs map[*ssa.Function]*graph
 }
 
-// A Function is the meaning of an annotated function.
-type Function struct {
-	Params []*term.Term // the receiver first, if there is one
-	// Body chooses among a Panic and Tuples of the results, as Go values.
-	Body *term.Term
-	// Tables are the lengths of the slices that the function makes.
-	Tables []*term.Term
-	// Nests lists the domains of each nest of loops, from the outermost in.
-	Nests [][]*term.Term
-}
-
 type evaluator struct {
 	*term.Builder
 	pkg     *Package
@@ -55,8 +44,8 @@ type fault struct {
 }
 
 // Evaluate runs fn on unknown arguments. It refuses by [term.Refuse].
-func (p *Package) Evaluate(b *term.Builder, fn *ssa.Function) *Function {
-	f := &Function{}
+func (p *Package) Evaluate(b *term.Builder, fn *ssa.Function) *term.Source {
+	f := &term.Source{}
 	for _, param := range fn.Params {
 		f.Params = append(f.Params, b.Param(param.Object().(*types.Var)))
 	}

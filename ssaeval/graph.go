@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -222,55 +221,4 @@ func phisOf(b *ssa.BasicBlock) (phis []*ssa.Phi) {
 		phis = append(phis, phi)
 	}
 	return phis
-}
-
-// syntaxOf returns the innermost loop statement that holds all of loop's code
-// and is not that of an inner loop.
-func (g *graph) syntaxOf(fn *ssa.Function, loop *region, loops []*region) (found ast.Node) {
-	var lo, hi token.Pos
-	for _, b := range loop.blocks {
-		for _, instr := range b.Instrs {
-			if _, isPhi := instr.(*ssa.Phi); !isPhi && instr.Pos().IsValid() {
-				if hi = max(hi, instr.Pos()); !lo.IsValid() || instr.Pos() < lo {
-					lo = instr.Pos()
-				}
-			}
-		}
-	}
-	if fn.Syntax() == nil {
-		return nil
-	}
-	ast.Inspect(fn.Syntax(), func(n ast.Node) bool {
-		if n == nil || lo < n.Pos() || hi >= n.End() || slices.ContainsFunc(loops, func(r *region) bool { return r.syntax == n }) {
-			return false
-		}
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
-			found = n
-		}
-		return true
-	})
-	return found
-}
-
-// describeLoop returns the head of a loop statement, as in "for x := range n".
-func describeLoop(n ast.Node) string {
-	switch n := n.(type) {
-	case *ast.RangeStmt:
-		var vars []string
-		for _, v := range []ast.Expr{n.Key, n.Value} {
-			if v != nil {
-				vars = append(vars, types.ExprString(v))
-			}
-		}
-		if len(vars) == 0 {
-			return "for range " + types.ExprString(n.X)
-		}
-		return "for " + strings.Join(vars, ", ") + " " + n.Tok.String() + " range " + types.ExprString(n.X)
-	case *ast.ForStmt:
-		if n.Cond != nil {
-			return "for " + types.ExprString(n.Cond)
-		}
-	}
-	return "for"
 }

@@ -157,6 +157,11 @@ func (ev *evaluator) checkFormatting(typ types.Type) {
 	}
 }
 
+// LoopsOverWorlds reports whether fn is one of package rt's iterators over worlds.
+func LoopsOverWorlds(fn *types.Func) bool {
+	return fn.Pkg() != nil && fn.Pkg().Path() == RuntimePath && fn.Name() == "Subsets"
+}
+
 // world evaluates a call of package rt, or returns nil.
 func (ev *evaluator) world(st *state, fn *types.Func, args []value) value {
 	switch fn.Name() {

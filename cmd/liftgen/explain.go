@@ -1,5 +1,106 @@
 package main
 
-import "github.com/liftgen/liftgen/internal/load"
+import (
+	"fmt"
+	"go/token"
+	"strings"
+	"text/tabwriter"
 
-func (c *command) explain(dirs []*load.Dir) int { return 0 }
+	"github.com/liftgen/liftgen/internal/generate"
+	"github.com/liftgen/liftgen/internal/lift"
+	"github.com/liftgen/liftgen/internal/load"
+	"github.com/liftgen/liftgen/internal/plan"
+)
+
+// An explanation says how one function is lifted.
+type explanation struct {
+	jsonPosition
+	Source string          `json:"source"`
+	Twin   string          `json:"twin"`
+	Before string          `json:"before"`
+	After  string          `json:"after"`
+	Loops  []explainedLoop `json:"loops"`
+}
+
+type explainedLoop struct {
+	jsonPosition
+	Loop       string     `json:"loop"`
+	Total      string     `json:"total"`
+	Monoid     string     `json:"monoid"`
+	Table      []plan.Row `json:"table,omitempty"`
+	Statistics []string   `json:"statistics,omitempty"`
+	Plan       string     `json:"plan"`
+}
+
+func (c *command) explain(dirs []*load.Dir) int {
+	explanations := []explanation{}
+	var all []generate.Finding
+	for _, dir := range dirs {
+		all = append(all, generate.Errors(dir)...)
+		for _, pkg := range dir.Packages {
+			options := pkg.Options()
+			options.Explain = true
+			for _, f := range lift.Files(pkg.Package, options) {
+				all = append(all, generate.Diagnostics(pkg.Fset, f.Diagnostics)...)
+				for _, twin := range f.Twins {
+					explanations = append(explanations, explanationOf(pkg.Fset, twin))
+				}
+			}
+		}
+	}
+	if c.json {
+		c.encode(struct {
+			Functions []explanation `json:"functions"`
+			Findings  []jsonFinding `json:"findings"`
+		}{explanations, jsonFindings(all)})
+		return status(all)
+	}
+	for i, e := range explanations {
+		if i > 0 {
+			fmt.Fprintln(c.stdout)
+		}
+		c.printExplanation(e)
+	}
+	if len(explanations)+len(all) == 0 {
+		fmt.Fprintln(c.stderr, "liftgen: no function is marked //lift:gen")
+	}
+	return c.report(all)
+}
+
+func explanationOf(fset *token.FileSet, twin *lift.Twin) explanation {
+	e := explanation{
+		jsonPosition: positionOf(fset.Position(twin.Source.Pos())),
+		Source:       lift.QualifiedName(twin.Source, twin.Source.Name()), Twin: twin.FullName(),
+		Before: twin.Plan.Before.String(), After: twin.Plan.After.String(), Loops: []explainedLoop{},
+	}
+	for _, f := range twin.Plan.Folds {
+		if loop := f.Site.InnermostLoop(); loop != nil {
+			e.Loops = append(e.Loops, explainedLoop{positionOf(fset.Position(loop.Pos)), loop.Loop, f.Name, f.Monoid, f.Table, f.Statistics, f.Plan})
+		}
+	}
+	return e
+}
+
+func (c *command) printExplanation(e explanation) {
+	fmt.Fprintf(c.stdout, "%s:%d: %s → %s\n", e.File, e.Line, e.Source, e.Twin)
+	fmt.Fprintf(c.stdout, "  cost: %s before, %s after\n", e.Before, e.After)
+	for _, l := range e.Loops {
+		what := l.Monoid
+		if l.Total != "" {
+			what = l.Total + ", a " + strings.Replace(l.Monoid, "exists", "search", 1)
+		}
+		fmt.Fprintf(c.stdout, "\n  %s (line %d): %s\n", l.Loop, l.Line, what)
+		if len(l.Table) > 0 {
+			w := tabwriter.NewWriter(c.stdout, 0, 0, 3, ' ', 0)
+			fmt.Fprintln(w, "    case\thow many\tvalue")
+			for _, row := range l.Table {
+				fmt.Fprintf(w, "    %s\t%s\t%s\n", row.Case, row.Size, row.Value)
+			}
+			w.Flush()
+		}
+		if len(l.Statistics) > 0 {
+			fmt.Fprintf(c.stdout, "    statistics: %s\n", strings.Join(l.Statistics, ", "))
+		}
+		fmt.Fprintf(c.stdout, "    plan: %s\n", l.Plan)
+	}
+}

@@ -21,6 +21,10 @@ func (c *command) report(all []generate.Finding) int {
 	default:
 		c.print(all)
 	}
+	return status(all)
+}
+
+func status(all []generate.Finding) int {
 	if len(all) > 0 {
 		return findings
 	}

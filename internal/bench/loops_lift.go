@@ -88,7 +88,7 @@ func BestScore(n int) int {
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n).
 //
-//lift:sum 064f023e7b79c9ec
+//lift:sum 9b85c9ccfb8361e5
 func BobSick(n, alice, bob int) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -103,10 +103,13 @@ func BobSick(n, alice, bob int) (result float64) {
 		hit := run.Real(0)
 		if bobPresent && alice != bob {
 			rest3 := rest2 - 1
-			hit = power.Mul(run.Real(10).PowInt(num.I(rest3))).Add(power2.Mul(run.Real(5).PowInt(num.I(rest3))))
+			hit2 := power.Mul(run.Real(10).PowInt(num.I(rest3)))
+			hit3 := power2.Mul(run.Real(5).PowInt(num.I(rest3)))
+			hit = hit2.Add(hit3)
 		}
-		total := power.Mul(run.Real(10).PowInt(num.I(rest2))).Add(power2.Mul(run.Real(5).PowInt(num.I(rest2))))
-		result = run.Float64(hit.Quo(total))
+		total := power.Mul(run.Real(10).PowInt(num.I(rest2)))
+		total2 := power2.Mul(run.Real(5).PowInt(num.I(rest2)))
+		result = run.Float64(hit.Quo(total.Add(total2)))
 	})
 	return result
 }
@@ -154,7 +157,7 @@ func Failures(n int, p float64) (result []float64) {
 // Hash is hash with its loops lifted. It gives the same results in O(log n)
 // arithmetic operations, where hash takes O(n).
 //
-//lift:sum 95a700dd97ca8c71
+//lift:sum e8e52aa5c5445cd2
 func Hash(n, alice int) uint64 {
 	alicePresent := alice >= 0 && alice < n
 	power := num.PowWord(11, num.I(max(int64(n), 0)-kernel.Count(alicePresent)))

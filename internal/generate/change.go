@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"fmt"
 	"go/token"
 	"os"
 	"path/filepath"
@@ -39,11 +38,11 @@ func (c Change) Finding() Finding {
 	switch {
 	case c.New == nil:
 		f.Position = token.Position{Filename: c.Path, Line: 1, Column: 1}
-		f.Category, f.Message = lift.CategoryOrphaned, fmt.Sprintf("%s is orphaned: no directive asks for it; run liftgen to remove it", name)
+		f.Category, f.Message = lift.CategoryOrphaned, lift.Orphaned(name)
 	case c.Old == nil:
-		f.Category, f.Message = lift.CategoryMissing, fmt.Sprintf("%s is missing; run go generate", name)
+		f.Category, f.Message = lift.CategoryMissing, lift.Missing(name)
 	default:
-		f.Category, f.Message = lift.CategoryStale, fmt.Sprintf("%s is stale; run go generate", name)
+		f.Category, f.Message = lift.CategoryStale, lift.Stale(name)
 	}
 	return f
 }

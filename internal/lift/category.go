@@ -49,3 +49,14 @@ var Categories = []Category{
 
 // URL returns the section of the manual on a category.
 func URL(category string) string { return Home + "/blob/main/docs/findings.md#" + category }
+
+// Stale is the message for an output that is out of date.
+func Stale(name string) string { return name + " is stale; run go generate" }
+
+// Missing is the message for an output that is not there.
+func Missing(name string) string { return name + " is missing; run go generate" }
+
+// Orphaned is the message for an output that has lost its source.
+func Orphaned(name string) string {
+	return name + " is orphaned: no directive asks for it; run liftgen to remove it"
+}

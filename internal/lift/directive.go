@@ -5,16 +5,21 @@ import (
 	"go/ast"
 	"go/build/constraint"
 	"go/token"
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The verbs of the directives.
 const (
 	Gen    = "gen"
 	Monoid = "monoid"
+	Naive  = "naive"
 )
+
+var verbs = []string{Gen, Monoid, Naive}
 
 // A Directive is a well-formed //lift: comment on a function.
 type Directive struct {
@@ -29,6 +34,7 @@ type Scanned struct {
 	File        *ast.File
 	Directives  []Directive
 	Diagnostics []Diagnostic
+	Marked      []*ast.FuncDecl // the functions that have either
 }
 
 func directiveError(pos token.Pos, format string, args ...any) Diagnostic {
@@ -37,23 +43,13 @@ func directiveError(pos token.Pos, format string, args ...any) Diagnostic {
 
 // Scan finds the directives in the files of one package. It needs no types.
 func Scan(fset *token.FileSet, files []*ast.File) (scans []Scanned) {
-	files = slices.DeleteFunc(slices.Clone(files), IsOutput)
-	var declared map[string]token.Pos
+	declared := sync.OnceValue(func() map[string]token.Pos { return declarations(slices.DeleteFunc(slices.Clone(files), IsOutput)) })
 	for _, file := range files {
 		scan := Scanned{File: file}
 		for _, group := range file.Comments {
 			for _, c := range group.List {
-				d, problem := parseDirective(file, group, c)
-				if problem == "" && d.Verb == Gen {
-					if declared == nil {
-						declared = declarations(files)
-					}
-					problem = claim(fset, declared, d)
-				}
-				if problem != "" {
-					scan.Diagnostics = append(scan.Diagnostics, directiveError(c.Slash, "%s", problem))
-				} else if d.Verb != "" {
-					scan.Directives = append(scan.Directives, d)
+				if mentionsLift(c.Text) && !IsOutput(file) {
+					scan.comment(c, documented(file, group), func(d Directive) string { return claim(fset, declared(), d) })
 				}
 			}
 		}
@@ -64,64 +60,84 @@ func Scan(fset *token.FileSet, files []*ast.File) (scans []Scanned) {
 	return scans
 }
 
-// nearMiss matches a comment that has nothing but what a directive would have,
-// and so is no prose.
-var nearMiss = regexp.MustCompile(`(?i)^/[/*]\s*(?:go:)?lift(?:gen)?\s*:\s*([a-z]+)(?:\s+([\pL_][\pL\pN_]*))?\s*(?:\*/|//.*)?$`)
-
-// parseDirective returns the directive that c is, or what is wrong with it.
-// Any other comment yields neither.
-func parseDirective(file *ast.File, group *ast.CommentGroup, c *ast.Comment) (d Directive, problem string) {
-	if len(c.Text) > 200 && !strings.HasPrefix(c.Text, "//lift:") || !strings.Contains(c.Text, ":") {
-		return d, ""
-	}
-	parsed, ok := ast.ParseDirective(c.Slash, c.Text)
-	if !ok || parsed.Tool != "lift" {
-		if m := nearMiss.FindStringSubmatch(c.Text); m != nil && (closestVerb(m[1]) != "" || strings.HasPrefix(c.Text, "//lift:")) {
-			return d, fmt.Sprintf("this is not a directive as it stands; write %s", spelling(m[1], m[2]))
-		}
-		return d, ""
-	}
-	text, _, _ := strings.Cut(parsed.Args, "//")
-	args := strings.Fields(text)
-	d = Directive{Pos: c.Slash, Verb: parsed.Name}
-	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc == group {
-			d.Decl = fn
-		}
-	}
-	switch {
-	case d.Verb != Gen && d.Verb != Monoid:
-		if closestVerb(d.Verb) == "" {
-			return d, fmt.Sprintf("unknown directive //lift:%s; this liftgen knows //lift:gen and //lift:monoid", d.Verb)
-		}
-		return d, fmt.Sprintf("unknown directive //lift:%s; write %s", d.Verb, spelling(d.Verb, strings.Join(args, " ")))
-	case d.Decl == nil:
-		return d, fmt.Sprintf("//lift:%s is not in the doc comment of a function; put it on the line above one", d.Verb)
-	case d.Decl.Body == nil || d.Decl.Name.Name == "_" || d.Decl.Name.Name == "init" && d.Decl.Recv == nil:
-		return d, fmt.Sprintf("//lift:%s needs a function that has a Go body and can be called", d.Verb)
-	case d.Verb == Monoid && len(args) > 0:
-		return d, "//lift:monoid takes no name, since it generates nothing; remove " + args[0]
-	case d.Verb == Monoid:
-		return d, ""
-	case len(args) != 1 || !token.IsIdentifier(args[0]) || slices.Contains([]string{"_", "init", "main"}, args[0]):
-		return d, "//lift:gen needs one name for the twin, as in //lift:gen Fast"
-	}
-	d.Name = args[0]
-	return d, ""
+// mentionsLift is the quick test that nearly every comment fails.
+func mentionsLift(comment string) bool {
+	text := strings.TrimPrefix(strings.TrimLeft(comment[2:], " \t"), "go:")
+	return len(text) > len("lift") && strings.EqualFold(text[:len("lift")], "lift")
 }
 
-// spelling is the directive that a near miss was meant to be.
-func spelling(verb, name string) string {
-	if closestVerb(verb) == Monoid {
-		return "//lift:monoid"
+// documented returns the function whose doc comment is group, or nil.
+func documented(file *ast.File, group *ast.CommentGroup) *ast.FuncDecl {
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc == group {
+			return fn
+		}
 	}
-	return strings.TrimSpace("//lift:gen " + name)
+	return nil
+}
+
+// nearMiss matches a comment that has nothing but what a directive would have,
+// and so is no prose.
+var nearMiss = regexp.MustCompile(`(?i)^(/[/*]\s*(?:go:)?lift(?:gen)?\s*:\s*([a-z]+)(?:\s+([\pL_][\pL\pN_]*))?(?:\s*\*/)?)\s*(?://.*)?$`)
+
+// comment adds to s the directive that c is on fn, or what is wrong with it.
+func (s *Scanned) comment(c *ast.Comment, fn *ast.FuncDecl, claim func(Directive) string) {
+	parsed, ok := ast.ParseDirective(c.Slash, c.Text)
+	isDirective := ok && parsed.Tool == "lift"
+	m := nearMiss.FindStringSubmatch(c.Text)
+	if !isDirective && (m == nil || closestVerb(m[2]) == "" && !strings.HasPrefix(c.Text, "//lift:")) {
+		return
+	}
+	if fn != nil {
+		s.Marked = append(s.Marked, fn)
+	}
+	text, _, _ := strings.Cut(parsed.Args, "//")
+	d, args := Directive{Pos: c.Slash, Verb: parsed.Name, Decl: fn}, strings.Fields(text)
+	var problem Diagnostic
+	switch {
+	case isDirective && slices.Contains(verbs, d.Verb):
+		if problem.Message = d.fill(args); problem.Message == "" && d.Verb == Gen {
+			problem.Message = claim(d)
+		}
+	case m == nil || closestVerb(m[2]) == "":
+		problem.Message = "unknown directive; this liftgen knows //lift:" + strings.Join(verbs, ", //lift:")
+	default:
+		problem.Fix = &Fix{c.Slash, c.Slash + token.Pos(len(m[1])), strings.TrimSpace("//lift:" + closestVerb(m[2]) + " " + m[3])}
+		problem.Message = fmt.Sprintf("%q is not a directive; write %s", m[1], problem.Fix.Text)
+	}
+	if problem.Message == "" {
+		s.Directives = append(s.Directives, d)
+	} else {
+		problem.Pos, problem.Category = c.Slash, CategoryDirective
+		s.Diagnostics = append(s.Diagnostics, problem)
+	}
+}
+
+// fill gives d its arguments, or says what is wrong with it.
+func (d *Directive) fill(args []string) (problem string) {
+	switch {
+	case d.Decl == nil:
+		return fmt.Sprintf("//lift:%s is not in the doc comment of a function; put it on the line above one", d.Verb)
+	case d.Verb == Naive: // anything after it is the reason
+	case d.Decl.Body == nil || d.Decl.Name.Name == "_" || d.Decl.Name.Name == "init" && d.Decl.Recv == nil:
+		return fmt.Sprintf("//lift:%s needs a function that has a Go body and can be called", d.Verb)
+	case d.Verb == Monoid && len(args) > 0:
+		return "//lift:monoid takes no name, since it generates nothing; remove " + args[0]
+	case d.Verb == Monoid:
+	case len(args) != 1 || !token.IsIdentifier(args[0]) || slices.Contains([]string{"_", "init", "main"}, args[0]):
+		return "//lift:gen needs one name for the twin, as in //lift:gen Fast"
+	case types.Universe.Lookup(args[0]) != nil && d.Decl.Recv == nil:
+		return fmt.Sprintf("the name %s is taken, by Go itself; give the twin another", args[0])
+	default:
+		d.Name = args[0]
+	}
+	return ""
 }
 
 // closestVerb returns the verb that word is a slip for, or "".
 func closestVerb(word string) string {
 	word = strings.ToLower(word)
-	for _, verb := range []string{Gen, Monoid} {
+	for _, verb := range verbs {
 		rest := []rune(word) // what is left after taking out the verb's letters
 		missing := 0
 		for _, r := range verb {
@@ -201,8 +217,8 @@ func qualified(fn *ast.FuncDecl, name string) string {
 	return name
 }
 
-// constraintOf returns the //go:build line of a file, or "".
-func constraintOf(file *ast.File) string {
+// Constraint returns the //go:build line of a file, or "".
+func Constraint(file *ast.File) string {
 	for _, group := range file.Comments {
 		for _, c := range group.List {
 			if c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {

@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ type File struct {
 	Reserved   []string // the names of all twins, which may not be declared yet
 	Twins      []*Twin  // by name, so that moving a function changes no output
 	Monoids    []*types.Func
+	Marked     []*ast.FuncDecl // those with any directive, even a misspelt one
 	// Diagnostics say why some of its functions have no twin.
 	Diagnostics []Diagnostic
 }
@@ -48,6 +50,8 @@ type Twin struct {
 	Source *types.Func
 	Params []*term.Term
 	Plan   *plan.Plan
+	// Declared says whether the package has a function of that name already.
+	Declared bool
 }
 
 // A Diagnostic is a finding.
@@ -56,6 +60,13 @@ type Diagnostic struct {
 	Category string
 	Message  string
 	Related  []Related // the way from the annotated function to Pos
+	Fix      *Fix
+}
+
+// A Fix is text to put in place of a range.
+type Fix struct {
+	Pos, End token.Pos
+	Text     string
 }
 
 // Related is a step on the way to a finding.
@@ -68,7 +79,7 @@ type Related struct {
 type Options struct {
 	// Only, if set, picks the files to lift by their paths.
 	Only func(path string) bool
-	// Explain asks for each plan's Loops.
+	// Explain asks for each plan's Folds.
 	Explain bool
 }
 
@@ -78,11 +89,11 @@ func Files(pkg *Package, options Options) []*File {
 	if len(scans) == 0 {
 		return nil
 	}
-	l := &lifter{Package: pkg, Options: options, eval: &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}}
+	l := newLifter(pkg, options)
 	var files []*File
 	var reserved []string
 	for _, scan := range scans {
-		f := &File{Path: pkg.Fset.Position(scan.File.Package).Filename, Pkg: pkg.Types, Constraint: constraintOf(scan.File), Diagnostics: scan.Diagnostics}
+		f := &File{Path: pkg.Fset.Position(scan.File.Package).Filename, Pkg: pkg.Types, Constraint: Constraint(scan.File), Marked: scan.Marked, Diagnostics: scan.Diagnostics}
 		for _, d := range scan.Directives {
 			f.Diagnostics = append(f.Diagnostics, l.declare(d)...)
 			f.Pos, reserved = scan.Directives[0].Pos, append(reserved, d.Name)
@@ -135,14 +146,21 @@ func QualifiedName(fn *types.Func, name string) string {
 type lifter struct {
 	*Package
 	Options
-	eval *ssaeval.Package
+	eval  *ssaeval.Package
+	steps int // the budget of each function
+}
+
+func newLifter(pkg *Package, options Options) *lifter {
+	return &lifter{pkg, options, &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}, term.MaxSteps}
 }
 
 // declare tells the evaluator of a monoid or a twin.
 func (l *lifter) declare(d Directive) []Diagnostic {
 	source := l.Info.Defs[d.Decl.Name].(*types.Func)
 	sig := source.Signature()
-	if d.Verb == Monoid {
+	if d.Verb == Naive {
+		return nil
+	} else if d.Verb == Monoid {
 		operands := slices.Collect(sig.Params().Variables())
 		if sig.Recv() != nil {
 			operands = slices.Insert(operands, 0, sig.Recv())
@@ -167,11 +185,12 @@ func (l *lifter) declare(d Directive) []Diagnostic {
 
 func (l *lifter) lift(d Directive) (*Twin, *term.Refusal) {
 	twin := &Twin{Name: d.Name, Pos: d.Pos, Source: l.Info.Defs[d.Decl.Name].(*types.Func)}
+	twin.Declared = slices.Contains(slices.Collect(maps.Values(l.eval.Sources)), twin.Source)
 	b := term.NewBuilder()
-	b.Site = &term.Site{Pos: d.Decl.Name.Pos()}
+	b.Site, b.Budget = &term.Site{Pos: d.Decl.Name.Pos()}, l.steps
 	return twin, b.Try(func() {
 		f := l.evaluator().Evaluate(b, l.evaluator().SSA.Prog.FuncValue(twin.Source))
-		twin.Params, twin.Plan = f.Params, plan.Lift(b, f.Body, f.Tables, f.Nests)
+		twin.Params, twin.Plan = f.Params, plan.Lift(b, f, l.Explain)
 	})
 }
 
@@ -211,9 +230,9 @@ func (l *lifter) diagnose(d Directive, r *term.Refusal) Diagnostic {
 	}
 	diagnostic.Message = fmt.Sprintf("cannot lift %s: %s", what, r.Reason)
 	for s := site.Within; s != nil; s = s.Within {
-		step := Related{l.start(s.Pos), "in this loop"}
+		step := Related{l.start(s.Pos), "in the loop " + s.Loop}
 		if s.Callee != "" {
-			step.Message = "in this call of " + s.Callee
+			step.Message = "through this call of " + s.Callee
 		}
 		diagnostic.Related = append(diagnostic.Related, step)
 	}

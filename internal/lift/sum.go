@@ -3,13 +3,28 @@ package lift
 import (
 	"crypto/sha256"
 	"fmt"
+	"go/ast"
 	"go/types"
+	"strings"
 
 	"github.com/liftgen/liftgen/internal/term"
 )
 
 // SumPrefix starts the line of a twin's doc comment that holds its [Twin.Sum].
 const SumPrefix = "//lift:sum "
+
+// Sums returns the sum of each twin in an output, by the twin's full name.
+func Sums(output *ast.File) map[string]string {
+	sums := map[string]string{}
+	for _, decl := range output.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc != nil {
+			if sum, ok := strings.CutPrefix(fn.Doc.List[len(fn.Doc.List)-1].Text, SumPrefix); ok {
+				sums[qualified(fn, fn.Name.Name)] = sum
+			}
+		}
+	}
+	return sums
+}
 
 // Sum identifies what the twin computes, and the names that it takes from its
 // source. Comments and positions have no part in it. With it the analyzer can

@@ -41,6 +41,20 @@ func (c Cost) String() string {
 	return "O(" + strings.Join(products, " + ") + ")"
 }
 
+// Exponential reports whether c grows as fast as 2ⁿ.
+func (c Cost) Exponential() bool {
+	return slices.ContainsFunc(slices.Concat(c...), func(factor string) bool { return strings.HasPrefix(factor, "2^") })
+}
+
+// Below reports whether c grows more slowly than other.
+func (c Cost) Below(other Cost) bool { return c.within(other) && !other.within(c) }
+
+func (c Cost) within(other Cost) bool {
+	return !slices.ContainsFunc(c, func(p []string) bool {
+		return len(p) > 0 && !slices.ContainsFunc(other, func(q []string) bool { return divides(p, q) })
+	})
+}
+
 func isLog(factor string) int {
 	if strings.HasPrefix(factor, "log ") {
 		return 1
@@ -65,13 +79,11 @@ func divides(p, q []string) bool {
 		if size, ok := strings.CutPrefix(f, "log "); i < 0 && ok {
 			i = slices.Index(q, size)
 		}
-		if i < 0 {
-			i = slices.Index(q, "2^"+strings.TrimPrefix(f, "log "))
-		}
-		if i < 0 {
+		if i >= 0 {
+			q = slices.Delete(q, i, i+1)
+		} else if !slices.Contains(q, "2^"+strings.TrimPrefix(f, "log ")) {
 			return false
 		}
-		q = slices.Delete(q, i, i+1)
 	}
 	return true
 }
@@ -110,15 +122,9 @@ func costOf(root *term.Term) (cost Cost) {
 		}
 		return factors
 	}
-	var visit func(t *term.Term) bool
-	visit = func(t *term.Term) bool {
+	walkUsual(root, func(t *term.Term) bool {
 		var own []string
 		switch {
-		case t.Op == term.If && t.Kind() != term.Bool && isFallback(t.Args[0]):
-			term.Walk(t.Args[1], visit)
-			return false
-		case t.IsFallback():
-			return false
 		case len(t.Vars) > 0:
 			for _, v := range t.Vars {
 				loops[v] = t
@@ -134,14 +140,13 @@ func costOf(root *term.Term) (cost Cost) {
 		}
 		cost = cost.plus(append(around(t, map[*term.Term]bool{}), own...))
 		return true
-	}
-	term.Walk(root, visit)
+	})
 	return cost
 }
 
-// isFallback reports whether c only chooses a closed form for finite weights.
-func isFallback(c *term.Term) bool {
-	return slices.ContainsFunc(term.Atoms(c), func(atom *term.Term) bool { return atom.Op == term.Finite })
+// walkUsual is [term.Walk] without the loops that stand by for when a closed form fails.
+func walkUsual(t *term.Term, visit func(*term.Term) bool) {
+	term.Walk(t, func(t *term.Term) bool { return !t.IsFallback() && visit(t) })
 }
 
 func turnsOf(domain *term.Term) []string {

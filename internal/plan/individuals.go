@@ -248,7 +248,7 @@ func (p *planner) extremes(m term.Monoid, x, body *term.Term) *term.Term {
 			best = p.Combine(m, best, p.If(when, p.Subst(p.Assume(body, shape.needs), x, c), identity))
 		}
 	}
-	return p.If(shape.needs, best, p.Plain(m, x, body, nil))
+	return p.If(shape.needs, best, p.Fallback(p.Plain(m, x, body, nil)))
 }
 
 // monotony finds whether a term is monotone in x where no test changes.

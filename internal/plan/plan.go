@@ -33,6 +33,7 @@ type Plan struct {
 	Funcs []*term.Func // those that Body applies, with their bodies planned too
 
 	Before, After Cost
+	Folds         []Fold // if asked for, from the innermost loop outward
 }
 
 type planner struct {
@@ -46,30 +47,32 @@ type planner struct {
 	known     *term.Term
 	presences []presence
 
+	explaining bool
+	folds      []Fold
+	onRow      func(when, size, value *term.Term) // see [planner.rowsOf]
+
 	tables []*term.Term // the lengths of the slices that the source makes
 	lifted []*term.Term // the sizes of the populations whose loops were lifted
 	worlds bool         // whether one of those loops was over subsets
 }
 
-// Lift plans body, a function that makes slices of the lengths in tables and
-// has loops over the domains in nests, each from the outermost in.
-// It refuses by [term.Refuse].
-func Lift(b *term.Builder, body *term.Term, tables []*term.Term, nests [][]*term.Term) *Plan {
-	funcs := funcsOf(body)
-	roots := []*term.Term{body}
+// Lift plans a function, and explains its folds if asked. It refuses by [term.Refuse].
+func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
+	funcs := funcsOf(source.Body)
+	roots := []*term.Term{source.Body}
 	for _, f := range funcs {
 		roots = append(roots, f.Body)
 	}
-	p := &planner{Builder: b, known: b.True, tables: tables}
+	p := &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain}
 	lifted, why := p.liftAll(roots, funcs)
 	if why != nil && p.usedClasses { // a table left for run time hides its tests from outer loops
-		p = &planner{Builder: b, known: b.True, tables: tables, symbolic: true}
+		p = &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain, symbolic: true}
 		lifted, why = p.liftAll(roots, funcs)
 	}
 	if why != nil {
 		panic(why)
 	}
-	plan := &Plan{Before: costOfNests(nests), After: costOf(lifted[0]), Body: p.lower(lifted[0])}
+	plan := &Plan{Before: costOfNests(source.Nests), Folds: p.folds, After: costOf(lifted[0]), Body: p.lower(lifted[0])}
 	for i, f := range funcs {
 		f.Body = p.lower(lifted[1+i])
 	}
@@ -122,7 +125,7 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 	} else if t.Op != term.Fold && t.Op != term.Iterate {
 		return nil
 	}
-	site := t.Site
+	source := t
 	t = p.Rebind(t, lift(t.Args[0]))
 	if t.Op == term.Iterate {
 		return p.sequential(p.Map(t, func(u *term.Term) *term.Term {
@@ -136,14 +139,15 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 	if why := p.refusalIn(body, x); why != nil {
 		return p.Unliftable(t.Type, why)
 	}
-	p.Site = site
+	p.Site, t.Name = source.Site, source.Name
+	var result *term.Term
 	if x.Domain.Op == term.Subsets {
-		p.worlds = true
-		return p.subsets(m, x, body)
-	}
-	result := p.individuals(m, x, body, t.IsTurn())
-	if !result.IsPlain() {
+		result, p.worlds = p.subsets(m, x, body), true
+	} else if result = p.individuals(m, x, body, t.IsTurn()); !result.IsPlain() {
 		p.lifted = append(p.lifted, x.Domain.Args[0])
+	}
+	if p.explaining {
+		p.explain(t, body, result)
 	}
 	return result
 }

@@ -61,11 +61,13 @@ type presence struct {
 	name string
 }
 
+const presentSuffix = ".present"
+
 func (p *planner) notePresence(when, who *term.Term) {
 	if len(term.Atoms(when)) == 2 && !slices.ContainsFunc(p.presences, func(other presence) bool { return other.when == when }) {
 		name := "present"
 		if who.Name != "" {
-			name = who.Name + ".present"
+			name = who.Name + presentSuffix
 		}
 		p.presences = append(p.presences, presence{when, name})
 	}

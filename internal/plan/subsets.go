@@ -67,7 +67,7 @@ func (p *planner) subsets(m term.Monoid, s, body *term.Term) *term.Term {
 		if !fast.factorised {
 			return general
 		}
-		return p.If(fast.needs, closed, general)
+		return p.If(fast.needs, closed, p.Fallback(general))
 	})
 }
 

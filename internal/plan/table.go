@@ -185,7 +185,11 @@ func (p *planner) switchTable(m term.Monoid, x *term.Term, population class, bod
 			when = p.contains(population, who)
 		}
 		if when != p.False {
-			rows = append(rows, p.If(when, p.Assume(p.Subst(body, x, who), when), p.Identity(m, body.Type)))
+			value := p.Assume(p.Subst(body, x, who), when)
+			rows = append(rows, p.If(when, value, p.Identity(m, body.Type)))
+			if p.onRow != nil {
+				p.onRow(who, p.Indicator(t.roster.counts[i]), value)
+			}
 		}
 	}
 	return p.Combine(m, append(rows[1:], rest)...)
@@ -194,13 +198,16 @@ func (p *planner) switchTable(m term.Monoid, x *term.Term, population class, bod
 // class folds body over the unnamed individuals of c.
 func (t *table) class(c class, body *term.Term) *term.Term {
 	identity := t.Identity(t.m, body.Type)
-	if body == identity || t.Less(c.lo, c.hi) == t.False {
+	if t.Less(c.lo, c.hi) == t.False {
 		return identity
 	}
 	if t.classes++; t.classes > 2*maxClasses {
 		return nil
 	}
 	if !body.Uses(t.x) {
+		if t.onRow != nil {
+			t.onRow(t.contains(c, t.x), t.unnamed(c, t.roster), body)
+		}
 		return t.Repeat(t.m, body, t.unnamed(c, t.roster))
 	}
 	ts := t.testsOn(t.x, body)

@@ -10,10 +10,12 @@ import (
 func (s *solver) solution() Solution {
 	flags := s.addWatchFlags()
 	leaves := s.Or(s.exits...)
+	s.subject = "leaves"
 	early, stop := s.firstExit(leaves)
 	atStop := s.stateAt(stop, true)
 
 	sol := Solution{Domain: s.index.Domain, Ever: make([]*term.Term, len(s.watch)), Runaway: s.False}
+	s.subject = "panics"
 	for i, c := range s.watch {
 		sol.Ever[i] = s.ever(c, flags[i], early, stop, atStop)
 	}
@@ -171,6 +173,7 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 		case early && s.domain() == term.Subsets:
 			values[v.Old] = s.whole(v, s.unordered(v.Init.Type, culprit(v.Next, v.Old), "since the loop ends early, this total"))
 		default:
+			s.subject = v.Old.Name
 			values[v.Old] = s.whole(v, term.Named(v.after(turn), v.Old.Name))
 		}
 	}

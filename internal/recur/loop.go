@@ -84,6 +84,7 @@ type solver struct {
 	// closed takes a term of the given turn to one of index and vars.
 	closed  []func(*term.Term) *term.Term
 	runaway *term.Term
+	subject string                // the name for the folds being made
 	groups  map[string]*term.Term // the Iterate for a set of vars
 }
 
@@ -192,7 +193,7 @@ func (s *solver) over(n, body *term.Term) (x, renamed *term.Term) {
 // foldOver combines body over the first n turns.
 func (s *solver) foldOver(m term.Monoid, n, body *term.Term) *term.Term {
 	x, body := s.over(n, body)
-	return s.Fold(m, x, body)
+	return term.Named(s.Fold(m, x, body), s.subject)
 }
 
 // exists reports whether c holds in one of the first n turns.

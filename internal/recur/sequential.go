@@ -131,7 +131,12 @@ func (s *solver) updated(v *variable) *term.Term {
 // whySequential explains, should the planner refuse it, why a group runs turn by turn.
 func (s *solver) whySequential(group []*variable) *term.Refusal {
 	stop := s.stopsAt()
-	switch i := slices.IndexFunc(group, func(v *variable) bool { return v.after == nil }); {
+	// A variable that only copies another has no operation to point at.
+	i := slices.IndexFunc(group, func(v *variable) bool { return v.after == nil && v.Next.Op != term.Var })
+	if i < 0 {
+		i = slices.IndexFunc(group, func(v *variable) bool { return v.after == nil })
+	}
+	switch {
 	case s.domain() == term.Forever:
 		return &term.Refusal{Category: term.NoFold, Site: s.site, Loop: s.site,
 			Reason: "it does not count by a fixed step to a bound that stays put; write it as for x := range n"}

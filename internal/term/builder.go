@@ -21,6 +21,8 @@ type Builder struct {
 	Site        *Site // given to new terms
 	True, False *Term
 
+	Budget int // in steps
+
 	steps      int
 	nextID     int
 	terms      map[key]*Term
@@ -43,6 +45,7 @@ type key struct {
 // NewBuilder returns a Builder with a full budget.
 func NewBuilder() *Builder {
 	b := &Builder{
+		Budget:    MaxSteps,
 		terms:     map[key]*Term{},
 		ites:      map[[3]*Term]*Term{},
 		restricts: map[[2]*Term]*Term{},
@@ -55,13 +58,10 @@ func NewBuilder() *Builder {
 
 // Spend charges n steps to the budget, and refuses once that is spent.
 func (b *Builder) Spend(n int) {
-	if b.steps += n; b.steps > MaxSteps {
-		Refuse(b.Site, Budget, "it takes more than liftgen's budget of %d steps; split the function, or give the loop fewer distinct tests", MaxSteps)
+	if b.steps += n; b.steps > b.Budget {
+		Refuse(b.Site, Budget, "it takes more than liftgen's budget of %d steps; split the function, or give the loop fewer distinct tests", b.Budget)
 	}
 }
-
-// Steps returns how much of the budget has been spent.
-func (b *Builder) Steps() int { return b.steps }
 
 // Node returns the term with exactly these parts. It is the constructor for
 // the operations that have nothing to simplify.

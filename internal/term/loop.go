@@ -69,16 +69,19 @@ func (b *Builder) Fold(m Monoid, x, body *Term) *Term {
 	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x}, body)
 }
 
-// Fallback returns the sum t, marked as one that runs only where a closed form fails.
+// Fallback returns t with its outermost folds marked as ones that run only where
+// a closed form fails.
 func (b *Builder) Fallback(t *Term) *Term {
 	return b.Rewrite(t, func(t *Term, _ func(*Term) *Term) *Term {
-		if t.Op == Fold && t.Args[0].Op == Binomials {
+		switch {
+		case t.Op == Fold && (!t.IsPlain() || b.Why(t) == nil):
 			return b.fold(Attr{Monoid: t.Monoid, Func: t.Func, Text: fallback}, t.Args[0], t.Vars, t.Args[1])
+		case t.Op == If && t.Kind() != Bool:
+			return nil
+		case t.Op >= Add && t.Op <= BitXor:
+			return nil
 		}
-		if t.Op != If && t.Op != Add {
-			return t
-		}
-		return nil
+		return t
 	})
 }
 

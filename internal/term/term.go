@@ -180,3 +180,14 @@ func Size(t *Term) (n int) {
 	Walk(t, func(*Term) bool { n++; return true })
 	return n
 }
+
+// A Source is the meaning of an annotated function.
+type Source struct {
+	Params []*Term // the receiver first, if there is one
+	// Body chooses among a Panic and Tuples of the results, as Go values.
+	Body *Term
+	// Tables are the lengths of the slices that the function makes.
+	Tables []*Term
+	// Nests lists the domains of each nest of loops, from the outermost in.
+	Nests [][]*Term
+}

@@ -129,7 +129,7 @@ func lastWins(n, a, b int) (label string, since int) {
 	return
 }
 
-//lift:gen Veto // O(log n)
+//lift:gen Veto
 func veto(n, a int, p float64) float64 {
 	w := 1.0
 	for x := range n {

@@ -1,0 +1,242 @@
+package refusals
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"sort"
+	"strconv"
+
+	"github.com/liftgen/liftgen/rt"
+)
+
+var calls int
+
+func counted() int {
+	calls++ // want `cannot lift "for range n" \(line 22\) in global: it writes to the package variable calls`
+	return 1
+}
+
+//lift:gen Global
+func global(n int) (c int) {
+	for range n {
+		c += counted()
+	}
+	return c
+}
+
+//lift:gen Argument
+func argument(n int, total *big.Int) {
+	for range n {
+		total.Add(total, big.NewInt(1)) // want `it writes to its argument total`
+	}
+}
+
+type tally struct{ count int }
+
+//lift:gen Receiver
+func (t *tally) receiver(n int) {
+	t.count = n // want `it writes to its argument t`
+}
+
+//lift:gen Appends
+func appends(xs []int) []int {
+	return append(xs, 1) // want `it writes to its argument xs`
+}
+
+//lift:gen Prints
+func prints(n, alice int) (c int) {
+	for x := range n {
+		if x != alice {
+			fmt.Println("counted") // want `fmt.Println is not known to be pure`
+			c++
+		}
+	}
+	return c
+}
+
+//lift:gen Noise
+func noise(n int) (sum float64) {
+	for range n {
+		sum += rand.Float64() // want `rand.Float64 is not known to be pure`
+	}
+	return sum
+}
+
+//lift:gen Sorts
+func sorts(xs []int) int {
+	sort.Ints(xs) // want `sort.Ints is not known to be pure`
+	return 0
+}
+
+//lift:gen Callback
+func callback(n int, weight func(bool) float64) (sum float64) {
+	for x := range n {
+		sum += weight(x == 0) // want `comes from its argument weight`
+	}
+	return sum
+}
+
+//lift:gen Method
+func method(s fmt.Stringer) string {
+	return s.String() // want `which method String is called here is not known`
+}
+
+//lift:gen Concurrent
+func concurrent(n int) {
+	for range n {
+		go func() {}() // want `starts a goroutine`
+	}
+}
+
+//lift:gen Sends
+func sends(n int, out chan int) {
+	for x := range n {
+		out <- x // want `uses a channel`
+	}
+}
+
+//lift:gen Defers
+func defers() (c int) {
+	defer func() { c++ }() // want `does not follow defer`
+	return 1
+}
+
+//lift:gen Digits
+func digits(n int) (sum int) {
+	for x := range n {
+		sum += len(strconv.Itoa(x)) // want `x goes to strconv.Itoa`
+	}
+	return sum
+}
+
+//lift:gen Harmonic
+func harmonic(n int) (sum float64) {
+	for x := range n {
+		sum += 1 / float64(x+1) // want `the value of x is used in a calculation`
+	}
+	return sum
+}
+
+//lift:gen Masks
+func masks(n int) (c int) {
+	for mask := 0; mask < 1<<n; mask++ {
+		c += mask & 5 // want `exponentially many turns`
+	}
+	return c
+}
+
+//lift:gen Chaos
+func chaos(n, alice int) float64 {
+	v := 0.3
+	for x := range n {
+		if x != alice {
+			v = 3.9 * v * (1 - v) // want `v is not folded with one of`
+		}
+	}
+	return v
+}
+
+//lift:gen Fibonacci
+func fibonacci(n int) int {
+	a, b := 0, 1
+	for range n {
+		a, b = b, a+b // want `depends on the running value of`
+	}
+	return a
+}
+
+//lift:gen Joined
+func joined(n int) (s string) {
+	for range n {
+		s += "x" // want `s is not folded`
+	}
+	return s
+}
+
+//lift:gen Single
+func single(n int) (sum float32) {
+	for range n {
+		sum += 0.1 // want `sum is not folded`
+	}
+	return sum
+}
+
+//lift:gen Last
+func last(n int) (size int) {
+	for s := range rt.Subsets(n) {
+		size = s.Len() // want `depends on the order of the worlds`
+	}
+	return size
+}
+
+//lift:gen Partial
+func partial(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		if s.Len() == 2 {
+			break
+		}
+		c++ // want `since the loop ends early, this total depends on the order of the worlds`
+	}
+	return c
+}
+
+//lift:gen FirstMember
+func firstMember(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		for x := range s.All() { // want `which member of the set comes first`
+			c += x
+			break
+		}
+	}
+	return c
+}
+
+func choose(n, k int) int {
+	if k == 0 || k >= n {
+		return 1
+	}
+	return choose(n-1, k-1) + choose(n-1, k) // want `choose calls itself more than once`
+}
+
+//lift:gen Branches
+func branches(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		c += choose(n, s.Len())
+	}
+	return c
+}
+
+//lift:gen Shared
+func shared(n, alice int) *big.Int {
+	a, b := big.NewInt(1), big.NewInt(2)
+	p := a
+	for x := range n {
+		if x == alice {
+			p = b
+		}
+	}
+	p.Add(p, p)
+	return a // want `may have been changed through another pointer`
+}
+
+//lift:gen Spins
+func spins(n int) int {
+	for n != 1 { // want `does not count by a fixed step`
+		n = n * n % 7
+	}
+	return n
+}
+
+func ackermann(m, n int) int {
+	switch {
+	case m == 0:
+		return n + 1
+	case n == 0:
+		return ackermann(m-1, 1)
+	}
+	return ackermann(m-1, ackermann(m, n-1)) // want `calls itself more than once`
+}
+
+//lift:gen Endless
+func endless() int { return ackermann(5, 5) }
