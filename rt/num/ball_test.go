@@ -96,7 +96,8 @@ func randomBall(r *Run, random *rand.Rand) (Real, *big.Float) {
 		x = x.Add(ulp(int64(2 - among(8, 130, 1100))))
 	}
 	if random.IntN(2) == 0 {
-		x = x.Mul(unit.scale(int64(among(4, 24, 300, 3000) - among(4, 24, 300, 3000))))
+		up, down := among(4, 24, 300, 3000), among(4, 24, 300, 3000)
+		x = x.Mul(unit.scale(int64(up - down)))
 	}
 	mid, rad := parts(x)
 	return x, mid.Add(mid, rad.Mul(rad, exactly(float64(random.IntN(3)-1))))

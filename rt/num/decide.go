@@ -121,14 +121,16 @@ func (r *Run) Trunc(x Real) Int {
 	return n
 }
 
+// resultTolerance is the relative radius that a float64 result may have.
+const resultTolerance = 0x1p-34
+
 // Float64 returns x to within 1e-10 relatively or 2⁻¹⁰⁷⁴ absolutely, and
 // fails if it is finite but too large.
 func (r *Run) Float64(x Real) float64 {
-	const tolerance = 0x1p-34
-	if x.exp() == 0 && x.rad <= tolerance*math.Abs(x.hi) {
+	if x.exp() == 0 && x.rad <= resultTolerance*math.Abs(x.hi) {
 		return x.hi
 	}
-	return r.result(x, tolerance)
+	return r.result(x, resultTolerance)
 }
 
 // Nearest is like Float64, but good to about one unit in the last place.

@@ -39,7 +39,7 @@ func (r *Run) Refine(body func()) {
 func (r *Run) pass(body func()) {
 	defer func() {
 		if r.next != 0 { // any other panic goes on undisturbed
-			recover()
+			_ = recover()
 		}
 	}()
 	body()
