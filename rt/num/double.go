@@ -31,6 +31,12 @@ func mulDouble(a, b, c, d float64) (hi, lo float64) {
 	return quickTwoSum(hi, lo+(a*d+b*c))
 }
 
+// nearestWhole rounds f to an integer, for |f| < 2⁵¹.
+func nearestWhole(f float64) float64 {
+	const shifter = 0x1.8p52 // a sum with it has no bits left for a fraction
+	return float64(f) + shifter - shifter
+}
+
 // pow2 returns 2ⁿ, for -1022 ≤ n ≤ 1023.
 func pow2(n int64) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 

@@ -82,8 +82,7 @@ func expNarrow(hi, lo, rad float64) Real {
 	if hi == 0 && rad == 0 {
 		return unit
 	}
-	const shifter = 0x1.8p52 // adding it rounds to an integer
-	k := float64(hi*(steps/math.Ln2)) + shifter - shifter
+	k := nearestWhole(hi * (steps / math.Ln2))
 	p, e := twoProd(k, ln2Hi/steps)
 	t, tLo := twoSum(hi-p, (lo-e)-k*(ln2Lo/steps))
 
@@ -128,6 +127,17 @@ func (x Real) Log() Real {
 	}
 }
 
+// nearestStep returns the k for which 2^(k/steps) is closest to f > 0, and its
+// reciprocal as a power of two times an entry of the table.
+func nearestStep(f float64) (k int64, scale float64, power *struct{ hi, lo float64 }) {
+	bits := math.Float64bits(f)
+	twos := int64(bits>>52) - 1023
+	j := nearestPower[(bits&(1<<52-1)>>(52-stepBits-2)+1)/2]
+
+	// Dividing by 2^(j/steps) is multiplying by half of 2^(1 - j/steps).
+	return twos*steps + int64(j), pow2(-twos - 1), &powers[steps-j]
+}
+
 // logNarrow returns ln((hi+lo)×2^exp) ± rad, for hi > 0 and |exp| < 2⁴⁰.
 //
 // With x = 2^(k/steps) (1+t), ln x = k ln2/steps + ln(1+t) and |t| < 2⁻¹⁰·⁷.
@@ -140,13 +150,8 @@ func logNarrow(hi, lo float64, exp int64, rad float64) Real {
 	}
 	k := 0.0
 	if exp != 0 || math.Abs(hi-1) > 0x1p-12 {
-		bits := math.Float64bits(hi)
-		twos := int64(bits>>52) - 1023
-		j := nearestPower[(bits&(1<<52-1)>>(52-stepBits-2)+1)/2]
-		k = float64((exp+twos)*steps + int64(j))
-
-		// Dividing by 2^(j/steps) is multiplying by half of 2^(1 - j/steps).
-		scale, power := pow2(-twos-1), &powers[steps-j]
+		step, scale, power := nearestStep(hi)
+		k = float64(exp*steps + step)
 		hi, lo = mulDouble(float64(hi*scale), float64(lo*scale), power.hi, power.lo)
 	}
 	t, tLo := quickTwoSum(hi-1, lo)

@@ -17,7 +17,6 @@ type Rough struct{ hi, lo, rad float64 }
 
 const (
 	roundErr = 0x1p-53
-	mathErr  = 0x1p-48   // relative; allowed to package math, which is good to about 2⁻⁵²
 	underErr = 0x1p-1000 // covers underflow
 )
 
@@ -144,40 +143,45 @@ func (x Rough) Sqrt() Rough {
 // Exp returns eˣ.
 func (x Rough) Exp() Rough { return roughExp(x.hi, x.reach()) }
 
-// roughExp returns e^(a ± r). The radius follows from eʳ-1 ≤ r + r², for r ≤ 1.
+// roughExp returns e^(a ± r), as [expNarrow] does but in single float64s.
+// The terms of eᵗ after t⁴/24 are below 2⁻⁶¹.
 func roughExp(a, r float64) Rough {
-	if !(r <= 1) {
+	switch {
+	case !(r <= 1 && a < 700):
 		return hopeless
+	case a < -700:
+		return Rough{rad: underErr}
 	}
-	relative := (r + 3*mathErr) * (slack + r*slack)
-	z := math.Exp(a)
-	return Rough{hi: z, rad: z*relative + underErr}
+	k := nearestWhole(a * (steps / math.Ln2))
+	t := math.FMA(k, -ln2Hi/steps, a) - k*(ln2Lo/steps)
+	power, sq := powers[int64(k)&(steps-1)].hi*pow2(int64(k)>>stepBits), t*t
+	z := power * ((1 + t) + sq*((0.5+t*(1.0/6))+sq*(1.0/24)))
+	return Rough{hi: z, rad: z * ((r + 8*roundErr) * (slack + r*slack))}
 }
 
-// Log returns ln x.
+// Log returns ln x, as [logNarrow] does but in single float64s.
 //
-// For |t| < 2⁻¹⁷, ln(1+t) is within 2⁻⁵²|t| of t - t²/2 + t³/3. Elsewhere
-// |ln hi| > 2⁻¹⁸, and with u = lo/hi, which is below 2⁻⁵³,
-//
-//	ln(hi+lo ± r) ⊆ ln hi + u ± (u² + r/(hi+lo-r)).
+// The terms of ln(1+t) after t⁵/5 are below 2⁻⁵⁶|t|. Each part of the sum errs
+// by under 2⁻⁵¹ relatively, and together they are under 16 times the result.
 func (x Rough) Log() Rough {
-	const near = 0x1p-17
-	if t := (x.hi - 1) + x.lo; t*t < near*near && x.rad < near {
-		if t == 0 && x.rad == 0 {
-			return Rough{}
-		}
-		return Rough{hi: t + t*t*(t*(1.0/3)-0.5), rad: x.rad*(1+4*near) + (math.Abs(t)*mathErr + underErr)}
-	}
-	if x.lo == 0 && x.rad == 0 && x.hi > underErr { // as an argument is
-		z := math.Log(x.hi)
-		return Rough{hi: z, rad: math.Abs(z) * mathErr}
-	}
-	least := x.least()
-	if !(least > underErr) {
+	if !(x.hi > underErr && x.hi < 1/underErr && 2*x.rad < x.hi) {
 		return hopeless
 	}
-	z := math.Log(x.hi) + x.lo/x.hi
-	return Rough{hi: z, rad: (x.rad/least + math.Abs(z)*mathErr + 0x1p-100) * slack}
+	whole, t := 0.0, (x.hi-1)+x.lo
+	if t*t > 0x1p-24 {
+		k, scale, power := nearestStep(x.hi)
+		whole = float64(k) * (math.Ln2 / steps)
+		t = math.FMA(x.hi*scale, power.hi, -1) + (x.hi*scale*power.lo + x.lo*scale*power.hi)
+	} else if t == 0 && x.rad == 0 {
+		return Rough{}
+	}
+	sq := t * t
+	z := (whole + t) + sq*((t*(1.0/3)-0.5)+sq*(t*(1.0/5)-0.25))
+	spread := underErr
+	if x.rad != 0 {
+		spread += x.rad * slack / (x.hi - x.rad)
+	}
+	return Rough{hi: z, rad: math.Abs(z)*0x1p-47 + spread}
 }
 
 // Up to this power, products cost less than a logarithm and an exponential.

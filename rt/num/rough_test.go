@@ -70,6 +70,18 @@ func TestRoughEncloses(t *testing.T) {
 	}
 }
 
+// The error of Log is greatest at the edges of its table's cells near 1.
+func TestRoughLogEncloses(t *testing.T) {
+	var q Quick
+	r, random := new(Run), seeded()
+	for range 100000 {
+		f := math.Ldexp(random.NormFloat64(), -4-random.IntN(12))
+		got := q.Real(1).Add(q.Real(f)).Log()
+		miss := r.Real(1).Add(r.Real(f)).Log().Sub(r.Real(got.hi))
+		require.LessOrEqual(t, miss.LogBound(), math.Log2(got.rad), f)
+	}
+}
+
 func TestQuickFails(t *testing.T) {
 	r := new(Quick).Real
 	huge, inf := r(math.MaxFloat64), r(math.Inf(1))
