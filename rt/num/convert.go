@@ -139,12 +139,13 @@ func Fit[T Number](x Int) T {
 	return T(x.small)
 }
 
+const misfit = "does not fit its integer type; use *big.Int"
+
 func overflowInt(x Int) {
-	const advice = "does not fit its integer type; use *big.Int"
 	if x.bitLen() > 128 {
-		fail(rt.ErrOverflow, "a value of %d bits %s", x.bitLen(), advice)
+		fail(rt.ErrOverflow, "a value of %d bits %s", x.bitLen(), misfit)
 	}
-	fail(rt.ErrOverflow, "%v %s", x, advice)
+	fail(rt.ErrOverflow, "%v %s", x, misfit)
 }
 
 // A Number is any type that an int64 converts to. A generic twin may name it

@@ -27,13 +27,22 @@ func (r *Run) Refine(body func()) {
 	r.refining = true
 	outer := r.repeats
 	for r.pass(body); r.next != 0; r.pass(body) {
-		r.Poll()
-		r.Leave(outer)
-		r.prec, r.next = r.next, 0
-		m := r.meter()
-		m.prec, m.stirling = int(r.prec), nil
+		r.restart(outer)
+		r.shared.trust = trust{given: true}
+	}
+	if r.prec != 0 {
+		r.confirm(body, outer)
 	}
 	r.refining, r.prec = false, 0
+}
+
+// restart prepares a pass of r.next bits, outside the loops of the last one.
+func (r *Run) restart(outer float64) {
+	r.Poll()
+	r.Leave(outer)
+	r.prec, r.next = r.next, 0
+	m := r.meter()
+	m.prec, m.stirling, m.knownPi = int(r.prec), nil, Real{}
 }
 
 func (r *Run) pass(body func()) {

@@ -25,6 +25,8 @@ type meter struct {
 	prec      int // bits in the latest rerun
 	binomials binomialCache
 	stirling  *stirling
+	knownPi   Real // zero until this rerun needs it
+	trust     trust
 
 	realBinomials realBinomialCache
 }
