@@ -25,6 +25,9 @@ type function struct {
 	funcs     map[*term.Func]string
 	runName   string
 	usesRun   bool
+	// quick is set while the attempt in plain float64 is written, with quickName for run.
+	quick     bool
+	quickName string
 
 	*schedule
 	values    map[*term.Term]expr // those that have a variable
@@ -47,6 +50,14 @@ func newFunction(f *file, twin *lift.Twin) *function {
 func (g *function) run() *jen.Statement {
 	g.usesRun = true
 	return jen.Id(g.runName)
+}
+
+// reals returns the variable that makes and rounds floats.
+func (g *function) reals() *jen.Statement {
+	if g.quick {
+		return jen.Id(g.quickName)
+	}
+	return g.run()
 }
 
 func (g *function) runPointer() *jen.Statement { return jen.Op("&").Add(g.run()) }
@@ -176,17 +187,28 @@ func (g *function) body(results []string, refines bool) []jen.Code {
 			g.add(jen.List(identifiers(results)...).Op("=").List(values...), exit)
 		}
 	}
-	body := g.compute(g.twin.Plan.Body, sink{put: finish, ends: true})
 	if !refines {
-		return slices.Concat(funcs, body)
+		return slices.Concat(funcs, g.compute(g.twin.Plan.Body, sink{put: finish, ends: true}))
 	}
-	if body[len(body)-1] == exit {
-		body = body[:len(body)-1]
+	closure := func() jen.Code {
+		body := g.compute(g.twin.Plan.Body, sink{put: finish, ends: true})
+		if body[len(body)-1] == exit {
+			body = body[:len(body)-1]
+		}
+		return jen.Func().Params().Block(slices.Concat(funcs, body)...)
 	}
-	return []jen.Code{
-		g.run().Dot("Refine").Call(jen.Func().Params().Block(slices.Concat(funcs, body)...)),
-		jen.Return(identifiers(results)...),
+	var statements []jen.Code
+	if g.twin.Plan.Quick {
+		g.quick, g.quickName = true, g.names.claim("quick")
+		statements = []jen.Code{
+			jen.Comment("Plain float64s are tried first, with a bound on their error."),
+			jen.Var().Id(g.quickName).Add(num("Quick")),
+			jen.Add(closure()).Call(),
+			jen.If(jen.Id(g.quickName).Dot("OK").Call()).Block(jen.Return(identifiers(results)...)),
+		}
+		g.quick = false
 	}
+	return append(statements, g.run().Dot("Refine").Call(closure()), jen.Return(identifiers(results)...))
 }
 
 func identifiers(names []string) (ids []jen.Code) {
@@ -230,14 +252,14 @@ func (g *function) declareFuncs() {
 			g.release(g.values[p].name)
 		}
 		typ := jen.Func().Params(params...).Add(g.typeOf(f.Result))
-		if recursive || len(g.twin.Plan.Funcs) > 1 {
+		if recursive || slices.ContainsFunc(g.twin.Plan.Funcs, func(f *term.Func) bool { return len(funcsIn(f.Body)) > 0 }) {
 			declarations = append(declarations, jen.Var().Id(g.funcs[f]).Add(typ))
 			definitions = append(definitions, jen.Id(g.funcs[f]).Op("=").Add(typ.Clone().Block(body...)))
 		} else {
 			definitions = append(definitions, jen.Id(g.funcs[f]).Op(":=").Add(typ.Block(body...)))
 		}
 	}
-	g.block = append(declarations, definitions...)
+	g.block = slices.Concat(declarations, definitions)
 }
 
 func funcsIn(t *term.Term) (calls []*term.Term) {

@@ -23,7 +23,7 @@ func (g *function) bind(v *term.Term, given form, body ...*term.Term) string {
 // sum returns the value of a Fold over Binomials.
 func (g *function) sum(t *term.Term) expr {
 	domain, k := t.Args[0].Args, t.Vars[0]
-	kernelName := map[term.Kind]string{term.Int: "SumInt", term.Rat: "SumRat", term.Real: "SumReal"}[t.Kind()]
+	kernelName := map[term.Kind]string{term.Int: "SumInt", term.Rat: "SumRat", term.Real: "SumReal", term.Word: "SumWord"}[t.Kind()]
 	if t.Kind() == term.Real {
 		if domain = domain[:3]; k.Kind() == term.Real {
 			kernelName = "SumSmooth"

@@ -65,7 +65,9 @@ func hint(t *term.Term) string {
 		return "sum"
 	case t.Op == term.Mul:
 		return "product"
-	case t.Op == term.Pow, t.Op == term.PowCount:
+	case t.Op == term.Powers:
+		return "powers"
+	case t.Op == term.Pow, t.Op == term.PowCount, t.Op == term.PowerAt:
 		return "power"
 	case t.Op == term.Min, t.Op == term.Max, t.Op == term.User:
 		return "best"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -129,7 +130,7 @@ func (g *function) index(t *term.Term) expr {
 		return call(kernel("Byte"), g.value(x), g.int64(i))
 	}
 	if x.Kind() == term.Opaque {
-		if array, ok := x.Type.Go.Underlying().(*types.Array); ok {
+		if array, ok := arrayOf(x.Type.Go); ok {
 			if n, constant := i.Int64(); constant && 0 <= n && n < array.Len() {
 				return g.selectFrom(x, func(code *jen.Statement) *jen.Statement { return code.Index(g.value(i).code) })
 			}
@@ -141,6 +142,18 @@ func (g *function) index(t *term.Term) expr {
 		}
 	}
 	return call(kernel("At"), g.value(x), g.int64(i))
+}
+
+// arrayOf returns t as an array type, also if it is a type parameter that allows only that.
+func arrayOf(t types.Type) (*types.Array, bool) {
+	switch u := t.Underlying().(type) {
+	case *types.Interface:
+		return arrayOf(u.EmbeddedType(0))
+	case *types.Union:
+		return arrayOf(u.Term(0).Type())
+	}
+	array, ok := t.Underlying().(*types.Array)
+	return array, ok
 }
 
 func addressable(t *term.Term) bool {
@@ -164,10 +177,9 @@ func (g *function) call(t *term.Term) expr {
 	}
 	results := expr{parts: make([]expr, len(t.Type.Elems))}
 	for i := range results.parts {
-		results.parts[i] = variable("_", held)
-	}
-	for _, i := range g.projects[t] {
-		results.parts[i] = variable(g.local(fn.Signature().Results().At(i).Name()), held)
+		if results.parts[i] = variable("_", held); slices.Contains(g.projects[t], i) {
+			results.parts[i] = variable(g.local(fn.Signature().Results().At(i).Name()), held)
+		}
 	}
 	g.add(jen.List(codes(results.parts)...).Op(":=").Add(e.code))
 	return results
@@ -228,7 +240,7 @@ func (g *function) exported(t *term.Term) expr {
 	case term.Int:
 		return g.exportedInt(t, e)
 	case term.Real:
-		e = convert(g.run().Dot("Float64"), e)
+		e = convert(g.reals().Dot("Float64"), e)
 	}
 	if basic != nil && basic.Kind() != types.Float32 && basic.Info()&types.IsComplex == 0 {
 		return e

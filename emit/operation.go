@@ -48,11 +48,26 @@ func (g *function) operation(t *term.Term) expr {
 	case term.User:
 		return reduce(g.ideals(t.Args), func(x, y expr) expr { return call(jen.Id(g.funcs[t.Func]), x, y) })
 	case term.Repeat:
-		return call(kernel("Repeat"), slices.Concat([]expr{raw(g.runPointer()), raw(jen.Id(g.funcs[t.Func]))}, g.ideals(t.Args))...)
+		return call(kernel("Repeat"), slices.Concat([]expr{raw(g.runPointer()), raw(jen.Id(g.funcs[t.Func])), raw(jen.Id(g.funcs[t.Func.Twice]))}, g.ideals(t.Args))...)
 	case term.Trap:
 		return call(num("Trap").Types(g.typeOf(t.Type)), raw(jen.Lit(t.Text)))
 	case term.Panic:
 		return call(jen.Func().Params().Add(g.typeOf(t.Type)).Block(jen.Panic(g.value(t.Args[0]).code)))
+	case term.Powers:
+		if g.quick {
+			return g.value(t.Args[0])
+		}
+		return g.define(t, call(g.run().Dot("Powers"), g.value(t.Args[0])))
+	case term.PowerAt:
+		name := map[term.Kind]string{term.Int: "At", term.Real: "AtCount"}[t.Args[1].Kind()]
+		if g.quick {
+			name = "PowInt"
+		}
+		return g.value(t.Args[0]).method(name, g.ideal(t.Args[1]))
+	case term.Special:
+		return g.value(t.Args[0]).method(t.Text)
+	case term.Inexact:
+		return call(g.run().Dot("Inexact"), g.value(t.Args[0]), raw(jen.Lit(t.Text)))
 	case term.Fault:
 		return call(kernel("Panic"), raw(jen.Lit(t.Text)))
 	case term.Class:
@@ -97,9 +112,9 @@ func (g *function) constant(t *term.Term) expr {
 		return float(f)
 	}
 	if f == math.Trunc(f) && math.Abs(f) < 1e6 {
-		return convert(g.run().Dot("Real"), integer(big.NewInt(int64(f))))
+		return convert(g.reals().Dot("Real"), integer(big.NewInt(int64(f))))
 	}
-	return convert(g.run().Dot("Real"), float(f))
+	return convert(g.reals().Dot("Real"), float(f))
 }
 
 func integer(n *big.Int) expr {
@@ -156,7 +171,7 @@ func (g *function) arithmetic(t *term.Term) expr {
 		return call(g.run().Dot("RatPow"), args...)
 	case t.Op == term.Choose && kind == term.Real:
 		return call(g.run().Dot("RealChoose"), args...)
-	case t.Op == term.Choose, t.Op == term.IsNaN, t.Op == term.Floor:
+	case t.Op == term.Choose, t.Op == term.IsNaN, t.Op == term.Floor, t.Op == term.Whole:
 		return call(g.run().Dot(t.Op.String()), args...)
 	case t.Op == term.Cmp:
 		return convert(jen.Int64(), args[0].method("Cmp", args[1])).in(small)
@@ -292,7 +307,7 @@ func (g *function) comparison(t *term.Term) expr {
 func (g *function) conversion(t *term.Term) expr {
 	u := t.Args[0]
 	x := g.value(u)
-	onRun := func(name string) expr { return convert(g.run().Dot(name), g.as(held, x, u.Type)) }
+	onRun := func(name string) expr { return convert(g.reals().Dot(name), g.as(held, x, u.Type)) }
 	switch from, to := u.Kind(), t.Kind(); {
 	case to == term.Word:
 		return g.as(word, x, u.Type).in(held)

@@ -50,6 +50,8 @@ func (s *schedule) inline(t *term.Term) bool {
 		return true
 	case term.Eq, term.Less, term.LessEq, term.IsNil:
 		return t.Args[0].Kind() != term.Real && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !s.inline(u) || u.Op == term.Proj })
+	case term.Export:
+		return t.Args[0].Op == term.Const && !t.MayOverflow()
 	case term.Import:
 		return !isBig(t.Args[0].Type.Go)
 	}
@@ -76,10 +78,13 @@ func newSchedule(root *term.Term) *schedule {
 	term.Walk(root, func(t *term.Term) bool {
 		if t.Op == term.Proj {
 			s.projects[t.Args[0]] = append(s.projects[t.Args[0]], t.N)
+		} else {
+			s.useWhole(t.Args...)
 		}
 		order = append(order, t)
 		return true
 	})
+	s.useWhole(root)
 	order = slices.DeleteFunc(order, s.inline)
 	s.root = s.newRegion(nil, root)
 	slices.SortFunc(order, term.ByID)
@@ -87,6 +92,17 @@ func newSchedule(root *term.Term) *schedule {
 		s.place(t)
 	}
 	return s
+}
+
+// useWhole records that every component is used of those of ts that are tuples.
+func (s *schedule) useWhole(ts ...*term.Term) {
+	for _, t := range ts {
+		if t.Kind() == term.Record {
+			for i := range t.Type.Elems {
+				s.projects[t] = append(s.projects[t], i)
+			}
+		}
+	}
 }
 
 // newRegion returns a region that computes results.
@@ -129,7 +145,7 @@ func (s *schedule) place(t *term.Term) {
 			depth = max(depth, r.depth)
 		}
 	}
-	for r := p.home; r.depth > depth; r = r.parent {
+	for r := p.home; r.depth > depth && !t.Allocates(); r = r.parent {
 		if r.loop {
 			p.home = r.parent
 		}

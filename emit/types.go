@@ -141,6 +141,9 @@ func (g *function) typeOf(typ *term.Type) *jen.Statement {
 	case term.Rat:
 		return num("Rat")
 	case term.Real:
+		if g.quick {
+			return num("Rough")
+		}
 		return num("Real")
 	case term.Float:
 		return jen.Float64()

@@ -25,7 +25,7 @@ func (ev *evaluator) constant(c constant.Value, typ types.Type) value {
 		n, _ := new(big.Int).SetString(constant.ToInt(c).ExactString(), 10)
 		return ev.BigInt(n)
 	case constant.ToFloat(c).Kind() == constant.Unknown:
-		ev.refuse(term.Unsupported, "liftgen does not know complex constants; pass this one as an argument")
+		ev.refuse(term.Unsupported, "liftgen does not follow complex numbers; keep the real and imaginary parts in a struct, and fold that with a //lift:monoid function")
 	case scalar.Kind == term.Opaque:
 		f, _ := constant.Float64Val(constant.ToFloat(c))
 		return ev.Export(ev.Floating(term.FloatType, f), typ, "")
@@ -148,8 +148,13 @@ func (ev *evaluator) equalCase(st *state, u, v value) *term.Term {
 	}
 	switch x := u.(type) {
 	case *term.Term:
-		if y, ok := v.(*term.Term); ok && x.Kind() != term.Set {
+		if y, ok := v.(*term.Term); ok && x.Kind() == term.Set {
+			i := ev.Element("i", ev.Population(term.Range, ev.Max(ev.population(x), ev.population(y))))
+			return ev.Not(ev.Fold(term.Monoid{Op: term.Or}, i, ev.Not(ev.Eq(ev.Has(x, i), ev.Has(y, i)))))
+		} else if ok && x.Type == y.Type {
 			return ev.Eq(ev.compared(x, y))
+		} else if ok {
+			return ev.Node(term.Native, term.BoolType, term.Attr{N: int(token.EQL)}, x, y)
 		} else if y, ok := v.(*boxed); ok {
 			return ev.Eq(x, ev.exported(st, y, x.Type.Go))
 		}
@@ -200,6 +205,9 @@ func (ev *evaluator) equalPointers(x, y *ref) *term.Term {
 
 // convert evaluates a conversion, explicit or not.
 func (ev *evaluator) convert(st *state, v value, from, to types.Type) value {
+	if unsafe := types.Typ[types.UnsafePointer]; core(from) == unsafe || core(to) == unsafe {
+		ev.refuse(term.Unsupported, "liftgen does not follow unsafe pointers; use the value as its own type")
+	}
 	if isInterface(to) && !isInterface(from) {
 		return &boxed{from, v}
 	}

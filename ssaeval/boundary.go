@@ -92,6 +92,12 @@ func describeInput(t *term.Term) string {
 	return "its argument " + t.Name
 }
 
+// allocation tells one allocation from all others, so that no two results share memory.
+func (ev *evaluator) allocation() term.Attr {
+	ev.cells++
+	return term.Attr{N: ev.cells}
+}
+
 // maxDepth stops the export of a cyclic structure.
 const maxDepth = 32
 
@@ -108,7 +114,7 @@ func (ev *evaluator) export(h heap, v value, typ types.Type, known *term.Term, d
 	switch v := ev.sound(ev.peel(v, known)).(type) {
 	case *term.Term:
 		if isNamed(typ, "math/big", "Int") || isNamed(typ, "math/big", "Rat") {
-			return ev.Node(term.Deref, ev.GoType(typ), term.Attr{}, ev.Export(v, types.NewPointer(typ), ""))
+			return ev.Node(term.Deref, ev.GoType(typ), term.Attr{}, ev.Node(term.Export, ev.GoType(types.NewPointer(typ)), ev.allocation(), v))
 		}
 		return ev.Export(v, typ, ev.class(typ))
 	case *choice:
@@ -150,7 +156,7 @@ func (ev *evaluator) exportRef(h heap, r *ref, typ types.Type, known *term.Term,
 		if t.Op == term.Deref && t.Args[0].Op == term.Export { // a big.Int or big.Rat, already new
 			t = ev.Export(t.Args[0], typ, "")
 		} else {
-			t = ev.Export(ev.Node(term.Box, ev.GoType(types.NewPointer(u.Elem())), term.Attr{}, t), typ, "")
+			t = ev.Export(ev.Node(term.Box, ev.GoType(types.NewPointer(u.Elem())), ev.allocation(), t), typ, "")
 		}
 	case *types.Slice:
 		if r.len.Equals(0) {
@@ -165,7 +171,7 @@ func (ev *evaluator) exportRef(h heap, r *ref, typ types.Type, known *term.Term,
 			for i := range n {
 				elems = append(elems, elem(ev.Int(i)))
 			}
-			t = ev.Node(term.Compose, none.Type, term.Attr{}, elems...)
+			t = ev.Node(term.Compose, none.Type, ev.allocation(), elems...)
 			break
 		}
 		i := ev.Element("i", ev.Population(term.Range, r.len))

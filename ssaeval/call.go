@@ -183,8 +183,8 @@ func (fr *frame) follow(st state, c *closure, args []value) []edge {
 
 func (fr *frame) inline(st state, c *closure, args []value) []edge {
 	within := fr.within
-	if c.fn.Parent() == nil && c.fn.Synthetic == "" {
-		within = &term.Site{Pos: fr.Site.Pos, Within: within, Callee: c.fn.Name()}
+	if c.fn.Parent() == nil && c.fn.Synthetic == "" && fr.isUsers() {
+		within = &term.Site{Pos: fr.Site.Pos, Within: within, Callee: calleeName(c.fn, fr.pkg)}
 	}
 	return fr.newFrame(c, args, within).run(st)
 }

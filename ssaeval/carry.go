@@ -84,7 +84,7 @@ func (s slot) element(key recur.Key) slot {
 }
 
 func (s slot) count(path string) slot { return s.part(path, types.Typ[types.Int]) }
-func (s slot) flag(path string) slot  { return s.part(path, types.Typ[types.Bool]) }
+func (s slot) nilness() slot          { return s.part(".nil", types.Typ[types.Bool]) }
 
 func (ev *evaluator) newCarrier(l loop, entry heap) *carrier {
 	if ev.marks[l.id] == nil {
@@ -135,6 +135,7 @@ func (c *carrier) open(inits record) edge {
 
 // generalise returns init with a variable for each part that varies.
 func (c *carrier) generalise(s slot, init value) value {
+	c.Spend(1 + len(s.path)/16)
 	if c.marks[s.path] == spoilt {
 		return c.spoiledAt(s)
 	}
@@ -164,7 +165,7 @@ func (c *carrier) generalise(s slot, init value) value {
 		for i := range r.path {
 			r.path[i].index = c.generaliseTerm(s.count(fmt.Sprint(".at", i)), r.path[i].index)
 		}
-		r.isNil, r.off = c.generaliseTerm(s.flag(".nil"), r.isNil), c.generaliseTerm(s.count(".off"), r.off)
+		r.isNil, r.off = c.generaliseTerm(s.nilness(), r.isNil), c.generaliseTerm(s.count(".off"), r.off)
 		r.len, r.cap = c.generaliseTerm(s.count(".len"), r.len), c.generaliseTerm(s.count(".cap"), r.cap)
 		if !sameRef(&r, init) {
 			return &r
@@ -257,6 +258,7 @@ func (c *carrier) mark(s slot, m mark) {
 // compare records next as the next value of each variable in head, and marks
 // the other parts in which the two differ.
 func (c *carrier) compare(s slot, head, next value) {
+	c.Spend(1 + len(s.path)/16)
 	next = c.peel(next, c.goesOn)
 	if _, ok := head.(*poison); ok {
 		return

@@ -160,10 +160,13 @@ func (fr *frame) block(b *ssa.BasicBlock, in edge) []edge {
 // not the user's code, so what they do is put down to the call.
 func (fr *frame) moveTo(instr ssa.Instruction) {
 	fr.instr = instr
-	if pos := instr.Pos(); pos.IsValid() && fr.fn.Prog == fr.pkg.SSA.Prog {
+	if pos := instr.Pos(); pos.IsValid() && fr.isUsers() {
 		fr.Site = &term.Site{Pos: pos, Within: fr.within}
 	}
 }
+
+// isUsers reports whether the frame runs the user's code rather than a model.
+func (fr *frame) isUsers() bool { return fr.fn.Prog == fr.pkg.SSA.Prog }
 
 func (fr *frame) branch(st *state, b *ssa.BasicBlock, instr *ssa.If) []edge {
 	if loop := fr.graph.innermost[b.Succs[0]]; loop.header == b.Succs[0] && loop.rotation != nil {

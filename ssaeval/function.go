@@ -144,6 +144,9 @@ func (fr *frame) combine(st state, c *closure, args []value) []edge {
 		})
 		f.Body = fr.orPanic(faults, fr.Tuple(leaves...))
 		fr.checkClosed(f.Func)
+		x := fr.Fresh(f.Params[0])
+		twice := fr.Substitution(map[*term.Term]*term.Term{f.Params[0]: x, f.Params[1]: x})(f.Body)
+		f.Twice = &term.Func{Name: f.Name + ".twice", Params: []*term.Term{x}, Result: f.Result, Fields: f.Fields, Body: twice}
 	}
 	x, y := fr.Tuple(fr.flatten(&st, args[0], typ)...), fr.Tuple(fr.flatten(&st, args[1], typ)...)
 	leaves := fr.components(fr.Combine(term.Monoid{Op: term.User, Func: f.Func}, x, y))

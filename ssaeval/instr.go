@@ -13,7 +13,7 @@ import (
 func (fr *frame) perform(st *state, instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.DebugRef:
-		if v, ok := instr.Object().(*types.Var); ok && !instr.IsAddr && !v.IsField() && fr.fn.Prog == fr.pkg.SSA.Prog {
+		if v, ok := instr.Object().(*types.Var); ok && !instr.IsAddr && !v.IsField() && fr.isUsers() {
 			fr.name(st, fr.get(st, instr.X), v.Name())
 		}
 	case *ssa.Store:
@@ -78,8 +78,10 @@ func (fr *frame) compute(st *state, instr ssa.Value) value {
 		fr.checkNil(st, pointer)
 		return fr.refs(st, pointer, func(r *ref, _ *term.Term) value { return r.at(typ, step{field: instr.Field}, fr.False) })
 	case *ssa.Index:
+		fr.needCore(fr.typeOf(instr.X))
 		return fr.index(st, fr.get(st, instr.X), fr.typeOf(instr.X), fr.term(st, instr.Index))
 	case *ssa.IndexAddr:
+		fr.needCore(fr.typeOf(instr.X))
 		return fr.indexAddr(st, fr.get(st, instr.X), fr.term(st, instr.Index))
 	case *ssa.Slice:
 		return fr.slice(st, instr)

@@ -29,7 +29,7 @@ func (fr *frame) library(st state, fn *types.Func, typeArgs []types.Type, args [
 	case "math":
 		result = fr.math(&st, fn, args)
 	case "context":
-		if t, ok := args[0].(*term.Term); ok && fn.Name() == "Cause" && fr.isOwnContext(t) {
+		if fn.Name() == "Cause" && fr.isOwnContext(fr.exported(&st, args[0], fn.Signature().Params().At(0).Type())) {
 			result = fr.zero(fn.Signature().Results().At(0).Type())
 		}
 	}
@@ -182,6 +182,9 @@ func (ev *evaluator) size(set *term.Term) *term.Term {
 	return ev.Card(ev.population(set), set)
 }
 
+// inexactFunctions round their results, and the runtime has no precise versions.
+var inexactFunctions = []string{"Atan2", "Erfinv", "Erfcinv", "J0", "J1", "Jn", "Y0", "Y1", "Yn"}
+
 var realFunctions = map[string]term.Op{"Abs": term.Abs, "Sqrt": term.Sqrt, "Exp": term.Exp, "Log": term.Log}
 
 // math evaluates the functions of package math that are read in real arithmetic.
@@ -216,8 +219,17 @@ func (ev *evaluator) math(st *state, fn *types.Func, args []value) value {
 			return nil
 		}
 	}
-	if term.HasFormula(fn.Name()) {
-		return ev.Node(term.Math, term.RealType, term.Attr{Obj: fn}, xs...)
+	formula := ev.Node(term.Math, term.RealType, term.Attr{Obj: fn}, xs...)
+	switch name := fn.Name(); {
+	case name == "Lgamma":
+		return record{formula, ev.opaqueCall(st, fn, args).(record)[1]}
+	case name == "Sincos":
+		sibling := func(name string) value { return ev.math(st, fn.Pkg().Scope().Lookup(name).(*types.Func), args) }
+		return record{sibling("Sin"), sibling("Cos")}
+	case term.HasFormula(name):
+		return formula
+	case slices.Contains(inexactFunctions, name):
+		return ev.Node(term.Inexact, term.RealType, term.Attr{Text: "math." + name}, ev.Machine(ev.opaqueCall(st, fn, args).(*term.Term)))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package ssaeval
 
 import (
+	"cmp"
 	"go/ast"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type loopID struct {
 
 // maxPasses bounds the search for what a loop changes. Each pass finds another
 // level of a structure, so only one that grows without end needs many.
-const maxPasses = 64
+const maxPasses = 32
 
 // evaluate runs a loop from st. It returns the paths that leave early, and the
 // one that runs out of turns, with the carried values.
@@ -131,7 +132,9 @@ func (ev *evaluator) mapEdge(e edge, guard *term.Term, f func(*term.Term) *term.
 
 func (fr *frame) loopSite(syntax ast.Node) *term.Site {
 	site := &term.Site{Pos: fr.Site.Pos, Within: fr.within, Loop: "for"}
-	if syntax != nil && fr.fn.Prog == fr.pkg.SSA.Prog {
+	if !fr.isUsers() && fr.within != nil {
+		site.Loop = cmp.Or(fr.within.Callee, fr.within.Loop)
+	} else if syntax != nil {
 		site.Pos, site.Loop = syntax.Pos(), describeLoop(syntax)
 	}
 	return site

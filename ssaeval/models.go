@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/ssa/ssautil"
@@ -36,3 +37,13 @@ var models = sync.OnceValue(func() *ssa.Package {
 	}
 	return pkg
 })
+
+// calleeName is the name by which the user knows fn.
+func calleeName(fn *ssa.Function, pkg *Package) string {
+	name := fn.Name()
+	if fn.Prog == pkg.SSA.Prog {
+		return name
+	}
+	i := 1 + strings.IndexFunc(name[1:], unicode.IsUpper)
+	return strings.ToLower(name[:i]) + "." + name[i:]
+}

@@ -15,6 +15,13 @@ func (ev *evaluator) checkIndex(st *state, when, i, n *term.Term) {
 	ev.fault(st, ev.And(when, ev.Not(ev.InRange(i, n))), "index out of range")
 }
 
+// needCore refuses to look into a value whose type parameter allows more than one structure.
+func (ev *evaluator) needCore(typ types.Type) {
+	if types.IsInterface(core(typ)) {
+		ev.refuse(term.Unsupported, "%s may be more than one kind of type, and liftgen must know which; give it a single underlying type", ev.typeName(typ))
+	}
+}
+
 // index returns an element of an array or a string.
 func (ev *evaluator) index(st *state, v value, typ types.Type, i *term.Term) value {
 	if a, ok := core(typ).(*types.Array); ok {
@@ -28,14 +35,14 @@ func (ev *evaluator) index(st *state, v value, typ types.Type, i *term.Term) val
 
 func (ev *evaluator) indexAddr(st *state, v value, i *term.Term) value {
 	return ev.refs(st, v, func(r *ref, when *term.Term) value {
-		r = ev.asSlice(st, r, when)
+		r = ev.asSlice(r, when)
 		ev.checkIndex(st, when, i, r.len)
 		return ev.elemRef(r, i)
 	})
 }
 
 // asSlice returns r, or if it points to an array, a slice of all of that.
-func (ev *evaluator) asSlice(st *state, r *ref, when *term.Term) *ref {
+func (ev *evaluator) asSlice(r *ref, when *term.Term) *ref {
 	if r.len != nil {
 		return r
 	}
@@ -53,6 +60,7 @@ func (fr *frame) slice(st *state, instr *ssa.Slice) value {
 		return fr.term(st, v)
 	}
 	const outOfRange = "slice bounds out of range"
+	fr.needCore(fr.typeOf(instr.X))
 	lo := operand(instr.Low, fr.Int(0))
 	if s, ok := fr.get(st, instr.X).(*term.Term); ok {
 		hi := operand(instr.High, fr.Len(s))
@@ -60,7 +68,7 @@ func (fr *frame) slice(st *state, instr *ssa.Slice) value {
 		return fr.Node(term.Slice, term.StringType, term.Attr{}, s, lo, hi)
 	}
 	return fr.refs(st, fr.get(st, instr.X), func(whole *ref, when *term.Term) value {
-		r := *fr.asSlice(st, whole, when)
+		r := *fr.asSlice(whole, when)
 		hi, limit := operand(instr.High, r.len), operand(instr.Max, r.cap)
 		fits := fr.ascending(fr.Int(0), lo, hi)
 		reach := operand(instr.Max, hi)
@@ -281,7 +289,7 @@ func (fr *frame) builtin(st *state, name string, call *ssa.Call) value {
 		return fr.length(st, args[0], typ)
 	case "cap":
 		return fr.refs(st, args[0], func(r *ref, when *term.Term) value {
-			if r = fr.asSlice(st, r, when); r.cap == nil {
+			if r = fr.asSlice(r, when); r.cap == nil {
 				fr.refuse(term.Unsupported, "the capacity of this slice is up to the Go runtime; use len")
 			}
 			return r.cap

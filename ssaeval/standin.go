@@ -31,7 +31,7 @@ func (c *carrier) standIn(s slot, init value) value {
 	c.linkToEntry(cell, reach(c.firstTargets[cell]))
 	first := state{c.True, c.entry}
 	content := c.generalise(s.part("*", contentType(s.typ)), c.contents(&first, init))
-	r := &ref{typ: s.typ, cell: cell, isNil: c.generaliseTerm(s.flag(".nil"), c.isNil(&first, init))}
+	r := &ref{typ: s.typ, cell: cell, isNil: c.generaliseTerm(s.nilness(), c.isNil(&first, init))}
 	if a, ok := content.(*array); ok && a.len != nil {
 		if _, isSlice := core(s.typ).(*types.Slice); isSlice {
 			r.off, r.len = c.Int(0), a.len
@@ -67,7 +67,7 @@ func (c *carrier) compareRefs(s slot, head, next value) {
 			return
 		}
 		c.targets[r.cell] = c.targetsOf(s, r.cell, next, c.goesOn, c.head)
-		c.compareTerms(s.flag(".nil"), r.isNil, c.isNil(&after, next))
+		c.compareTerms(s.nilness(), r.isNil, c.isNil(&after, next))
 		c.compare(s.part("*", contentType(s.typ)), c.contents(&state{c.True, c.head}, r), c.contents(&after, next))
 		return
 	}
@@ -87,7 +87,7 @@ func (c *carrier) compareRefs(s slot, head, next value) {
 	for i := range x.path {
 		c.compareTerms(s.count(fmt.Sprint(".at", i)), x.path[i].index, y.path[i].index)
 	}
-	c.compareTerms(s.flag(".nil"), x.isNil, y.isNil)
+	c.compareTerms(s.nilness(), x.isNil, y.isNil)
 	c.compareTerms(s.count(".off"), x.off, y.off)
 	c.compareTerms(s.count(".len"), x.len, y.len)
 	c.compareTerms(s.count(".cap"), x.cap, y.cap)
@@ -157,6 +157,7 @@ func (c *carrier) linkSharers() {
 	for _, standIn := range standIns {
 		c.linkToEntry(standIn, reach(c.targets[standIn]))
 		for _, other := range standIns {
+			c.Spend(len(standIn.aliases))
 			shares := func(targets map[*cell][]*cell) bool {
 				return slices.ContainsFunc(targets[other], func(cell *cell) bool { return slices.Contains(reach(targets[standIn]), cell) })
 			}

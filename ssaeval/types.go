@@ -103,7 +103,10 @@ func (ev *evaluator) scalar(t types.Type) *term.Type {
 	switch class := ev.class(t); {
 	case class == term.Float64:
 		return term.RealType
-	case class != "", isNamed(t, "math/big", "Int"):
+	case class != "":
+		return term.IntType
+	case ev.pkg.SSA.Pkg.Path() == "math/big": // which needs the insides of its types
+	case isNamed(t, "math/big", "Int"):
 		return term.IntType
 	case isNamed(t, "math/big", "Rat"):
 		return term.RatType
@@ -118,7 +121,8 @@ func (ev *evaluator) scalar(t types.Type) *term.Type {
 			return term.StringType
 		}
 	case *types.Struct:
-		if !slices.ContainsFunc(slices.Collect(u.Fields()), ev.isHidden) {
+		named, isNamed := types.Unalias(t).(*types.Named)
+		if !slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return ev.isHidden(f) }) && (!isNamed || !ev.isHidden(named.Obj())) {
 			return nil
 		}
 	case *types.Array, *types.Pointer, *types.Slice, *types.Map:
@@ -127,9 +131,9 @@ func (ev *evaluator) scalar(t types.Type) *term.Type {
 	return ev.GoType(t)
 }
 
-// isHidden reports whether generated code cannot name a field.
-func (ev *evaluator) isHidden(field *types.Var) bool {
-	return !field.Exported() && field.Pkg() != ev.pkg.SSA.Pkg
+// isHidden reports whether generated code cannot name a field or a type.
+func (ev *evaluator) isHidden(obj types.Object) bool {
+	return !obj.Exported() && obj.Pkg() != ev.pkg.SSA.Pkg
 }
 
 // A typeEnv gives the type arguments of the generic function that is running.

@@ -15,7 +15,7 @@ const _ = kernel.UpgradeLiftgenForVersion1
 // O(c.Nodes·log c.Nodes) arithmetic operations, where failures takes
 // O(2^c.Nodes·c.Nodes).
 //
-//lift:sum e7955096b9d61405
+//lift:sum 6c92680678d48cb3
 func (c Cluster) Failures() (result []float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -27,29 +27,30 @@ func (c Cluster) Failures() (result []float64) {
 		if uint64(size) >= sum.Max(num.I(0)).Uint64() {
 			panic(kernel.Panic("index out of range"))
 		}
-		fails := run.Real(c.NodeFails)
-		fails2 := run.Real(c.LeaderFails)
+		fails := run.Real(c.LeaderFails)
+		fails2 := run.Real(c.NodeFails)
+		powers := run.Powers(fails2)
 		present := c.Leader >= 0 && c.Leader < c.Nodes
 		v := kernel.Count(present)
 		rest := size - v
-		v2 := run.Real(1).Sub(fails2)
-		v3 := run.Real(1).Sub(fails)
+		v2 := run.Real(1).Sub(fails)
+		powers2 := run.Powers(run.Real(1).Sub(fails2))
 		dist := kernel.Make[float64](&run, sum)
 		for i := range kernel.Range(&run, num.I(int64(len(dist)))) {
-			v4 := run.Real(0)
+			v3 := run.Real(0)
 			if uint64(size) >= num.I(v).Add(num.I(i)).Uint64() {
-				product := fails.PowInt(num.I(i)).Mul(v3.PowInt(num.I(rest - i)))
+				product := powers.At(num.I(i)).Mul(powers2.At(num.I(rest - i)))
 				if present {
 					product = product.Mul(v2)
 				}
-				v4 = run.RealChoose(num.I(rest), num.I(i)).Mul(product)
+				v3 = run.RealChoose(num.I(rest), num.I(i)).Mul(product)
 			}
 			if present && i > 0 {
 				k := i - 1
-				p := fails2.Mul(fails.PowInt(num.I(k)).Mul(v3.PowInt(num.I(size - i))))
-				v4 = v4.Add(run.RealChoose(num.I(rest), num.I(k)).Mul(p))
+				p := fails.Mul(powers.At(num.I(k)).Mul(powers2.At(num.I(size - i))))
+				v3 = v3.Add(run.RealChoose(num.I(rest), num.I(k)).Mul(p))
 			}
-			dist[i] = run.Float64(v4)
+			dist[i] = run.Float64(v3)
 		}
 		result = dist
 	})
@@ -60,33 +61,34 @@ func (c Cluster) Failures() (result []float64) {
 // results in O(c.Nodes·log c.Nodes) arithmetic operations, where
 // unavailable takes O(2^c.Nodes·c.Nodes).
 //
-//lift:sum d6fb61084c0d4e66
+//lift:sum 7edeb71ba41cd11e
 func (c Cluster) Unavailable(ctx context.Context) (p float64, err error) {
 	defer num.Recover(&err)
 	run := num.Start(ctx)
 	run.Refine(func() {
-		fails := run.Real(c.NodeFails)
-		fails2 := run.Real(c.LeaderFails)
+		fails := run.Real(c.LeaderFails)
+		fails2 := run.Real(c.NodeFails)
+		powers := run.Powers(fails2)
 		present := c.Leader >= 0 && c.Leader < c.Nodes
 		size := max(int64(c.Nodes), 0)
 		v := kernel.Count(present)
 		rest := size - v
 		rest2 := num.I(size).Add(num.I(1)).Sub(num.I(v))
-		v2 := run.Real(1).Sub(fails2)
-		v3 := run.Real(1).Sub(fails)
+		v2 := run.Real(1).Sub(fails)
+		powers2 := run.Powers(run.Real(1).Sub(fails2))
 		size2 := run.IntReal(num.I(size))
 		p2 := run.Real(0)
 		for hasNode := range kernel.Range(&run, num.I(v+1)) {
 			ok := present && hasNode == 1
-			v4 := kernel.Count(ok)
-			v5 := num.I(int64(c.Nodes)).Sub(num.I(2 * v4)).Sub(num.I(1)).Div(num.I(2))
+			v3 := kernel.Count(ok)
+			v4 := num.I(int64(c.Nodes)).Sub(num.I(2 * v3)).Sub(num.I(1)).Div(num.I(2))
 			fails3 := v2
 			if ok {
-				fails3 = fails2
+				fails3 = fails
 			}
-			sum := size2.Add(run.IntReal(num.I(-v4))).Add(run.IntReal(num.I(-kernel.Count(present && hasNode != 1))))
-			sum2 := kernel.SumSmooth(&run, num.I(rest), v5.Add(num.I(1)).Max(num.I(0)), rest2, func(k num.Real) num.Real {
-				product := fails.PowCount(k).Mul(v3.PowCount(sum.Sub(k)))
+			sum := size2.Add(run.IntReal(num.I(-v3))).Add(run.IntReal(num.I(-kernel.Count(present && hasNode != 1))))
+			sum2 := kernel.SumSmooth(&run, num.I(rest), v4.Add(num.I(1)).Max(num.I(0)), rest2, func(k num.Real) num.Real {
+				product := powers.AtCount(k).Mul(powers2.AtCount(sum.Sub(k)))
 				if present {
 					return product.Mul(fails3)
 				}

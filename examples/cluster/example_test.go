@@ -17,6 +17,6 @@ func Example() {
 	// Output:
 	//   3 nodes: 0.00109 <nil>
 	//   5 nodes: 3.337e-05 <nil>
-	// 101 nodes: 3.682e-73 <nil>
+	// 101 nodes: 3.662e-73 <nil>
 	// [0.931095 0.067815 0.001085 0.000005]
 }

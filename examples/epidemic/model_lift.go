@@ -13,31 +13,33 @@ const _ = kernel.UpgradeLiftgenForVersion1
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n·n).
 //
-//lift:sum 699fb3725df0aa66
+//lift:sum 0c1bd08f6a9974c6
 func BobSick(n, alice2, bob2 int) (result float64) {
 	var run num.Run
 	run.Refine(func() {
 		bobPresent := bob2 >= 0 && bob2 < n
+		powers := run.Powers(run.Real(10))
+		powers2 := run.Powers(run.Real(5))
 		alicePresent := alice2 >= 0 && alice2 < n
 		rest := max(int64(n), 0) - kernel.Count(alicePresent)
 		hit := run.Real(0)
 		if bobPresent && alice2 != bob2 {
 			rest2 := rest - 1
-			power := run.Real(10).PowInt(num.I(rest2))
+			power := powers.At(num.I(rest2))
 			if alicePresent {
 				power = power.Mul(run.Real(9))
 			}
-			power2 := run.Real(5).PowInt(num.I(rest2))
+			power2 := powers2.At(num.I(rest2))
 			if alicePresent {
 				power2 = power2.Mul(run.Real(4))
 			}
 			hit = power.Add(power2)
 		}
-		power := run.Real(10).PowInt(num.I(rest))
+		power := powers.At(num.I(rest))
 		if alicePresent {
 			power = power.Mul(run.Real(9))
 		}
-		power2 := run.Real(5).PowInt(num.I(rest))
+		power2 := powers2.At(num.I(rest))
 		if alicePresent {
 			power2 = power2.Mul(run.Real(4))
 		}

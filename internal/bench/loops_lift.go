@@ -14,13 +14,16 @@ const _ = kernel.UpgradeLiftgenForVersion1
 // Best is best with its loops lifted. It gives the same results in O(log n)
 // arithmetic operations, where best takes O(n).
 //
-//lift:sum 045a9d7665d5ab75
+//lift:sum f96958d4f02f30f8
 func Best(n, hub int) Cheapest {
 	type ideal struct {
 		Price num.Int
 		Ways  num.Int
 	}
 	var run num.Run
+	idealCheaperTwice := func(a ideal) ideal {
+		return ideal{a.Price, num.I(2).Mul(a.Ways)}
+	}
 	idealCheaper := func(a ideal, b ideal) ideal {
 		ok := a.Price.Less(b.Price)
 		ok2 := !b.Price.Less(a.Price)
@@ -48,7 +51,7 @@ func Best(n, hub int) Cheapest {
 		if size <= v {
 			return ideal{num.I(100), num.I(0)}
 		}
-		return idealCheaper(ideal{num.I(100), num.I(0)}, kernel.Repeat(&run, idealCheaper, ideal{num.I(9), num.I(1)}, num.I(size-v)))
+		return idealCheaper(ideal{num.I(100), num.I(0)}, kernel.Repeat(&run, idealCheaper, idealCheaperTwice, ideal{num.I(9), num.I(1)}, num.I(size-v)))
 	})
 	var v2 ideal
 	if !hubPresent {
@@ -88,11 +91,13 @@ func BestScore(n int) int {
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n).
 //
-//lift:sum 9b85c9ccfb8361e5
+//lift:sum 75f91633450fc672
 func BobSick(n, alice, bob int) (result float64) {
 	var run num.Run
 	run.Refine(func() {
 		bobPresent := bob >= 0 && bob < n
+		powers := run.Powers(run.Real(10))
+		powers2 := run.Powers(run.Real(5))
 		alicePresent := alice >= 0 && alice < n
 		v := kernel.Count(alicePresent)
 		size := max(int64(n), 0)
@@ -103,12 +108,12 @@ func BobSick(n, alice, bob int) (result float64) {
 		hit := run.Real(0)
 		if bobPresent && alice != bob {
 			rest3 := rest2 - 1
-			hit2 := power.Mul(run.Real(10).PowInt(num.I(rest3)))
-			hit3 := power2.Mul(run.Real(5).PowInt(num.I(rest3)))
+			hit2 := power.Mul(powers.At(num.I(rest3)))
+			hit3 := power2.Mul(powers2.At(num.I(rest3)))
 			hit = hit2.Add(hit3)
 		}
-		total := power.Mul(run.Real(10).PowInt(num.I(rest2)))
-		total2 := power2.Mul(run.Real(5).PowInt(num.I(rest2)))
+		total := power.Mul(powers.At(num.I(rest2)))
+		total2 := power2.Mul(powers2.At(num.I(rest2)))
 		result = run.Float64(hit.Quo(total.Add(total2)))
 	})
 	return result
@@ -117,7 +122,7 @@ func BobSick(n, alice, bob int) (result float64) {
 // Colourings is colourings with its loops lifted. It gives the same results
 // in O(1) arithmetic operations, where colourings takes O(k^6).
 //
-//lift:sum 8c7deac9143129d7
+//lift:sum bbf22e69a4a0a9da
 func Colourings(k int) *big.Int {
 	size := max(int64(k), 0)
 	product := num.I(size).Mul(num.I(size).Mul(num.I(size - 8)).Add(num.I(26)))
@@ -129,7 +134,7 @@ func Colourings(k int) *big.Int {
 // Failures is failures with its loops lifted. It gives the same results in
 // O(n) arithmetic operations, where failures takes O(2^n).
 //
-//lift:sum 5fc0152d13b47c9b
+//lift:sum b8b83a825490c40b
 func Failures(n int, p float64) (result []float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -142,10 +147,11 @@ func Failures(n int, p float64) (result []float64) {
 			panic(kernel.Panic("index out of range"))
 		}
 		p2 := run.Real(p)
-		v := run.Real(1).Sub(p2)
+		powers := run.Powers(p2)
+		powers2 := run.Powers(run.Real(1).Sub(p2))
 		dist := kernel.Make[float64](&run, sum)
 		for i := range kernel.Range(&run, num.I(int64(len(dist)))) {
-			product := p2.PowInt(num.I(i)).Mul(v.PowInt(num.I(int64(n)).Sub(num.I(i))))
+			product := powers.At(num.I(i)).Mul(powers2.At(num.I(int64(n)).Sub(num.I(i))))
 			dist2 := run.RealChoose(num.I(size), num.I(i)).Mul(product)
 			dist[i] = run.Float64(dist2)
 		}
@@ -171,7 +177,7 @@ func Hash(n, alice int) uint64 {
 // results in O(n) arithmetic operations, where magnetization takes
 // O(2^n·n²).
 //
-//lift:sum 067c6bffc4d70486
+//lift:sum 366d6bc59df75eec
 func Magnetization(n int, beta, field float64) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -206,7 +212,7 @@ func Magnetization(n int, beta, field float64) (result float64) {
 // Majority is majority with its loops lifted. It gives the same results in
 // O(n) arithmetic operations, where majority takes O(2^n·n).
 //
-//lift:sum 710bc64193b5a624
+//lift:sum 36404c516fccf51d
 func Majority(n int, p *big.Rat) *big.Rat {
 	var run num.Run
 	if p == nil {
@@ -240,6 +246,21 @@ func Pairs(n, alice, bob int) (count int) {
 //lift:sum ba59a30f5c967827
 func Surprise(n, owner int, p, q float64) (sum float64) {
 	var run num.Run
+	// Plain float64s are tried first, with a bound on their error.
+	var quick num.Quick
+	func() {
+		ownerPresent := owner >= 0 && owner < n
+		sum2 := quick.Real(q).Log().Neg()
+		v := sum2.Times(num.I(max(int64(n), 0) - kernel.Count(ownerPresent)))
+		if ownerPresent {
+			sum3 := quick.Real(p).Log().Neg()
+			v = v.Add(sum3)
+		}
+		sum = quick.Float64(v)
+	}()
+	if quick.OK() {
+		return sum
+	}
 	run.Refine(func() {
 		ownerPresent := owner >= 0 && owner < n
 		sum2 := run.Real(q).Log().Neg()
@@ -259,6 +280,21 @@ func Surprise(n, owner int, p, q float64) (sum float64) {
 //lift:sum bb2ee999ca1c5011
 func Survival(n, weak int, p, q float64) (result float64) {
 	var run num.Run
+	// Plain float64s are tried first, with a bound on their error.
+	var quick num.Quick
+	func() {
+		weakPresent := weak >= 0 && weak < n
+		up := quick.Real(1).Sub(quick.Real(q))
+		power := up.PowInt(num.I(max(int64(n), 0) - kernel.Count(weakPresent)))
+		if weakPresent {
+			up2 := quick.Real(1).Sub(quick.Real(p))
+			power = power.Mul(up2)
+		}
+		result = quick.Float64(power)
+	}()
+	if quick.OK() {
+		return result
+	}
 	run.Refine(func() {
 		weakPresent := weak >= 0 && weak < n
 		up := run.Real(1).Sub(run.Real(q))
@@ -275,7 +311,7 @@ func Survival(n, weak int, p, q float64) (result float64) {
 // Weight is weight with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where weight takes O(n).
 //
-//lift:sum 9418c0131b626225
+//lift:sum b9226c164f17dd9a
 func Weight(n, alice, bob int) *big.Int {
 	var run num.Run
 	alicePresent := alice >= 0 && alice < n

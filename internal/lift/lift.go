@@ -158,9 +158,10 @@ func newLifter(pkg *Package, options Options) *lifter {
 func (l *lifter) declare(d Directive) []Diagnostic {
 	source := l.Info.Defs[d.Decl.Name].(*types.Func)
 	sig := source.Signature()
-	if d.Verb == Naive {
+	switch d.Verb {
+	case Naive:
 		return nil
-	} else if d.Verb == Monoid {
+	case Monoid:
 		operands := slices.Collect(sig.Params().Variables())
 		if sig.Recv() != nil {
 			operands = slices.Insert(operands, 0, sig.Recv())

@@ -48,7 +48,7 @@ func (t *Twin) Sum() string {
 			parts = append(parts, write(arg))
 		}
 		fmt.Fprintf(hash, "%v %d %q %q %v %v", u.Op, u.Kind(), u.Name, u.Text, u.Monoid, parts)
-		if !u.IsPlain() { // its N is no part of its meaning
+		if !u.IsPlain() && !u.Allocates() { // its N is no part of its meaning
 			fmt.Fprint(hash, " ", u.N)
 		}
 		for _, typ := range []types.Type{u.Type.Go, u.Go} {

@@ -48,7 +48,7 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 	}
 	for i, k := range exceptions {
 		excess := s.Sub(s.Subst(t, c.count, k), s.Subst(usual, c.count, k))
-		total = s.Add(total, s.If(r.counts[i], s.Mul(s.Choose(t.Type, c.size, k), s.Assume(excess, r.counts[i])), s.ZeroOf(t.Type)))
+		total = s.Add(total, s.If(r.counts[i], s.Mul(s.ways(t.Type, c, k), s.Assume(excess, r.counts[i])), s.ZeroOf(t.Type)))
 	}
 
 	local := s.True
@@ -66,6 +66,17 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 		total = s.If(s.Less(s.Int(0), c.size), total, s.Subst(t, c.count, s.Int(0)))
 	}
 	return total
+}
+
+// ways returns C(n,k) for the size n of c, which is never negative.
+func (p *planner) ways(typ *term.Type, c cell, k *term.Term) *term.Term {
+	switch rest := p.Sub(c.size, k); {
+	case k.Equals(0) || rest.Equals(0):
+		return p.Number(typ, 1)
+	case k.Equals(1) || rest.Equals(1):
+		return p.Convert(c.size, typ)
+	}
+	return p.Choose(typ, c.size, k)
 }
 
 // absorb returns a closed form for k·g(k) or (n-k)·g(k), or nil. Such a term comes
@@ -180,7 +191,7 @@ func (s *summation) window(c cell, lo, hi, t *term.Term, pieces int) *term.Term 
 	support := s.Support(sum, t)
 	if only := s.Pinned(support, k); only != nil {
 		when := s.And(s.LessEq(lo, only), s.Less(only, hi))
-		return s.If(when, s.Mul(s.Choose(t.Type, c.size, only), s.Subst(t, k, only)), zero)
+		return s.If(when, s.Mul(s.ways(t.Type, c, only), s.Subst(t, k, only)), zero)
 	}
 	guard := s.Forget(support, k)
 	t = s.Assume(t, guard)

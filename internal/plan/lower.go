@@ -10,10 +10,10 @@ import (
 
 // lower takes a lifted term to the forms that the emitter knows.
 func (p *planner) lower(t *term.Term) *term.Term {
-	for _, rule := range []term.Rule{p.lowerPowers, p.lowerWords(), p.lowerFolds, p.separate(), p.spell} {
+	for _, rule := range []term.Rule{p.lowerPowers, p.lowerWords(), p.lowerFolds, p.separate()} {
 		t = p.Rewrite(t, rule)
 	}
-	return t
+	return p.Rewrite(p.stepPowers(t), p.spell)
 }
 
 func (p *planner) lowerPowers(t *term.Term, lower func(*term.Term) *term.Term) *term.Term {
@@ -30,6 +30,37 @@ func (p *planner) lowerPowers(t *term.Term, lower func(*term.Term) *term.Term) *
 		}
 	}
 	return nil
+}
+
+// stepPowers gives a cursor to each Real that is raised to many exponents. It
+// keeps the logarithm, and steps from one power to the next.
+func (p *planner) stepPowers(t *term.Term) *term.Term {
+	isPower := func(t *term.Term) bool {
+		return t.Op == term.PowCount && !t.Args[0].Is(term.Costly|term.Partial) ||
+			t.Op == term.Pow && t.Kind() == term.Real && t.Args[1].Kind() == term.Int && t.Args[1].Op != term.Const && !t.Args[0].Is(term.Costly|term.Partial)
+	}
+	exponents := map[*term.Term]int{}
+	walkUsual(t, func(t *term.Term) bool {
+		if isPower(t) {
+			exponents[t.Args[0]]++
+			if slices.ContainsFunc(t.Args[1].Free(), func(v *term.Term) bool { return !isParameter(v) && !t.Args[0].Uses(v) }) {
+				exponents[t.Args[0]]++
+			}
+		}
+		return true
+	})
+	return p.Rewrite(t, func(t *term.Term, step func(*term.Term) *term.Term) *term.Term {
+		if isPower(t) && exponents[t.Args[0]] > 1 {
+			return p.Node(term.PowerAt, t.Type, term.Attr{}, p.Node(term.Powers, term.CursorType, term.Attr{}, t.Args[0]), step(t.Args[1]))
+		} else if !t.Is(term.Costly) {
+			return t
+		}
+		args := make([]*term.Term, len(t.Args))
+		for i, arg := range t.Args {
+			args[i] = step(arg)
+		}
+		return p.Like(t, args...)
+	})
 }
 
 // lowerWords returns the rule that computes what is wrapped in uint64. Wrapping
@@ -52,11 +83,7 @@ func (p *planner) lowerWords() term.Rule {
 			return p.Pow(word(t.Args[0]), lower(t.Args[1]))
 		case t.Op == term.Fold && ring(t.Monoid):
 			t = p.Rebind(t, lower(t.Args[0]))
-			body := word(t.Args[1])
-			if !isKernelSum(t) {
-				return p.Rebuild(t, []*term.Term{t.Args[0], body})
-			}
-			return p.Convert(p.Rebuild(t, []*term.Term{t.Args[0], p.FromWord(body, types.Typ[types.Uint64])}), term.WordType)
+			return p.Rebuild(t, []*term.Term{t.Args[0], word(t.Args[1])})
 		}
 		return p.Convert(lower(t), term.WordType)
 	})
@@ -114,75 +141,6 @@ func monoidIn(t *term.Term) (m term.Monoid) {
 	return m
 }
 
-// An accumulator adds terms that may be Empty to a running value, as in
-//
-//	if c { best = max(best, v) }
-type accumulator struct {
-	*planner
-	m     term.Monoid
-	lower func(*term.Term) *term.Term
-	// optional is set when the running value is a pair of a Bool, which says
-	// whether there is a value yet, and that value.
-	optional bool
-}
-
-// add returns total ⊕ t, with t repeated as often as times says if that is not nil.
-func (a *accumulator) add(total, t, times *term.Term) *term.Term {
-	a.Spend(1)
-	switch {
-	case t == a.Identity(a.m, t.Type):
-		return total
-	case t.Op == term.If && t.Kind() != term.Bool && (t.Is(term.MaybeEmpty) || slices.Contains(t.Args, a.Identity(a.m, t.Type))):
-		return a.If(a.lower(t.Args[0]), a.add(total, t.Args[1], times), a.add(total, t.Args[2], times))
-	case t.Op == term.Fold && t.MonoidOf() == a.m && !isKernelSum(t) && (t.Is(term.MaybeEmpty) || varies(t) && t.Args[0].Op == term.Classes):
-		return a.loop(total, t, times)
-	case !t.Is(term.MaybeEmpty):
-		return a.addValue(total, a.lower(t), times)
-	case t.Op == term.Repeat:
-		n := a.lower(t.Args[1])
-		if times != nil {
-			n = a.Mul(times, n)
-		}
-		return a.If(a.Less(a.Int(0), a.lower(t.Args[1])), a.add(total, t.Args[0], n), total)
-	}
-	for _, arg := range t.Args {
-		total = a.add(total, arg, times)
-	}
-	return total
-}
-
-func (a *accumulator) addValue(total, v, times *term.Term) *term.Term {
-	if times != nil {
-		v = a.NonEmpty(a.Repeat(a.m, v, times))
-	}
-	if a.optional {
-		if a.m.Op == term.Invalid { // there is only one candidate
-			return a.Tuple(a.True, v)
-		}
-		return a.Tuple(a.True, a.If(a.Proj(total, 0), a.Combine(a.m, a.Proj(total, 1), v), v))
-	}
-	return a.Combine(a.m, total, v)
-}
-
-// loop returns the Iterate that adds the turns of the Fold t to total.
-func (a *accumulator) loop(total, t, times *term.Term) *term.Term {
-	name := t.Name
-	if name == "" {
-		name = "total"
-	}
-	t = a.Rebind(t, a.lower(t.Args[0]))
-	old := a.NewVar(name, total.Type)
-	if t.Kind() == term.Int && !a.optional && (total.Op == term.Const || a.m.Idempotent()) && t.ID() != 0 {
-		old = a.Bounded(name, a.Combine(a.m, total, t).Bounds().Hull(total.Bounds()))
-	}
-	stop := a.False
-	if a.m == or {
-		stop = old
-	}
-	vars := slices.Concat(t.Vars[:1], []*term.Term{old}, t.Vars[1:])
-	return a.Proj(a.Iterate(vars, []*term.Term{total}, stop, []*term.Term{a.add(old, t.Args[1], times)}, nil), 1)
-}
-
 // separate returns the rule that gives each loop variables of its own.
 func (p *planner) separate() term.Rule {
 	return func(t *term.Term, separate func(*term.Term) *term.Term) *term.Term {
@@ -196,42 +154,27 @@ func (p *planner) separate() term.Rule {
 	}
 }
 
-// smooth returns the sum t with a Real for its variable, if it can. The runtime
-// can then bound the summand over many k at once, and skip what cannot matter.
-func (p *planner) smooth(t *term.Term) *term.Term {
-	if !isKernelSum(t) || t.Kind() != term.Real {
-		return t
-	}
-	k, ok := t.Vars[0], true
-	ball := p.NewVar(k.Name, term.RealType)
-	body := p.Rewrite(t.Args[1], func(u *term.Term, smooth func(*term.Term) *term.Term) *term.Term {
-		switch {
-		case u == k:
-			return ball
-		case !u.Uses(k) && (u.Kind().Exact() || u.Kind() == term.Real):
-			return p.Convert(u, term.RealType)
-		case u.Kind() != term.Real && !u.Kind().Exact():
-		case u.Op == term.If && !u.Args[0].Uses(k):
-			return p.If(u.Args[0], smooth(u.Args[1]), smooth(u.Args[2]))
-		case (u.Op == term.Pow || u.Op == term.Times) && !u.Args[1].Uses(k):
-			return p.Rebuild(u, []*term.Term{smooth(u.Args[0]), u.Args[1]})
-		case u.Op == term.Pow && u.Args[1].Kind() == term.Int:
-			return p.Node(term.PowCount, term.RealType, term.Attr{}, smooth(u.Args[0]), smooth(u.Args[1]))
-		case u.Op == term.Convert && u.Kind() != term.Int && u.Args[0].Kind().Exact():
-			return smooth(u.Args[0])
-		case slices.Contains(smoothOps, u.Op), u.Kind() == term.Real && slices.Contains(smoothRealOps, u.Op):
-			return nil
-		}
-		ok = false
-		return p.ZeroOf(term.RealType)
-	})
-	if !ok {
-		return t
-	}
-	return p.FoldOver(sum, t.Args[0], ball, body)
-}
+// maxQuick is the most operations on Reals that are worth writing out twice.
+const maxQuick = 16
 
-var (
-	smoothOps     = []term.Op{term.Add, term.Mul, term.Abs, term.Min, term.Max}
-	smoothRealOps = []term.Op{term.Neg, term.Quo, term.Exp, term.Log, term.Sqrt, term.Pow, term.Times}
-)
+// suitsFloat64 reports whether t only does a little arithmetic on Reals and
+// returns the results. Ball arithmetic would then be most of the twin's time.
+func suitsFloat64(t *term.Term) bool {
+	operations, ok := 0, !t.Is(term.Looping)
+	term.Walk(t, func(t *term.Term) bool {
+		switch {
+		case t.Kind() == term.Real && t.Op == term.Convert:
+			ok = ok && t.Args[0].Kind() != term.Rat
+		case t.Kind() == term.Real && t.Op == term.Pow:
+			ok = ok && t.Args[1].Kind() == term.Int
+			operations++
+		case t.Kind() == term.Real && t.Op != term.Const && t.Op != term.If:
+			ok = ok && (slices.Contains(smoothOps, t.Op) || slices.Contains(smoothRealOps, t.Op) && t.Op != term.Special || t.Op == term.Sub || t.Op == term.PowerAt)
+			operations++
+		case t.Kind() != term.Real && t.Op != term.Export && t.Op != term.Powers:
+			ok = ok && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return u.Kind() == term.Real })
+		}
+		return ok
+	})
+	return ok && 0 < operations && operations <= maxQuick
+}

@@ -32,6 +32,9 @@ type Plan struct {
 	Body  *term.Term
 	Funcs []*term.Func // those that Body applies, with their bodies planned too
 
+	// Quick says that Body is short, and worth trying in plain float64s first.
+	Quick bool
+
 	Before, After Cost
 	Folds         []Fold // if asked for, from the innermost loop outward
 }
@@ -73,13 +76,17 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 		panic(why)
 	}
 	plan := &Plan{Before: costOfNests(source.Nests), Folds: p.folds, After: costOf(lifted[0]), Body: p.lower(lifted[0])}
+	for i := range funcs {
+		lifted[1+i] = p.lower(lifted[1+i])
+	}
 	for i, f := range funcs {
-		f.Body = p.lower(lifted[1+i])
+		f.Body = lifted[1+i]
 	}
 	if i := slices.IndexFunc(plan.Body.Free(), func(v *term.Term) bool { return !isParameter(v) }); i >= 0 {
 		panic(fmt.Sprintf("%v is unbound in %v", plan.Body.Free()[i], plan.Body))
 	}
 	plan.Funcs = funcsOf(plan.Body)
+	plan.Quick = !p.worlds && len(plan.Funcs) == 0 && suitsFloat64(plan.Body)
 	return plan
 }
 
@@ -105,9 +112,15 @@ func (p *planner) liftAll(roots []*term.Term, funcs []*term.Func) (lifted []*ter
 func funcsOf(t *term.Term) (funcs []*term.Func) {
 	var visit func(*term.Term) bool
 	visit = func(t *term.Term) bool {
-		if t.Func != nil && !slices.Contains(funcs, t.Func) {
-			funcs = append(funcs, t.Func)
-			term.Walk(t.Func.Body, visit)
+		applied := []*term.Func{t.Func}
+		if t.Op == term.Repeat || t.Op == term.Fold && t.Func != nil {
+			applied = append(applied, t.Func.Twice)
+		}
+		for _, f := range applied {
+			if f != nil && !slices.Contains(funcs, f) {
+				funcs = append(funcs, f)
+				term.Walk(f.Body, visit)
+			}
 		}
 		return true
 	}

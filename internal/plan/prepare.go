@@ -1,6 +1,10 @@
 package plan
 
-import "github.com/liftgen/liftgen/internal/term"
+import (
+	"slices"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
 
 // prepare is the rule that runs before lifting. It expands the functions of
 // package math, and keeps a count of worlds from being computed exactly where
@@ -15,6 +19,13 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		return p.Formula(t, args)
 	case t.Op == term.Convert && t.Kind() == term.Real && t.Args[0].Kind().Exact():
 		return p.approximate(prepare(t.Args[0]))
+	case t.Op == term.Export && t.Text == term.Signed && t.Args[0].Kind() == term.Int && mayBeHuge(t.Args[0]):
+		// A result that is far too large is then an overflow at once.
+		if x := p.approximate(prepare(t.Args[0])); x.Op != term.Convert {
+			return p.Like(t, p.Node(term.Whole, term.IntType, term.Attr{}, x))
+		}
+	case (t.Op == term.Eq || t.Op == term.Less || t.Op == term.LessEq) && t.Args[0].Kind() == term.Float:
+		return p.compareCounts(p.Map(t, prepare))
 	case t.Op == term.Eq && t.Args[1].Equals(0), t.Op == term.Less && t.Args[1].Equals(1):
 		if t.Args[0].Kind() == term.Int && t.Args[0].Op == term.Fold {
 			if some := p.positive(t.Args[0]); some != nil {
@@ -23,6 +34,30 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		}
 	}
 	return nil
+}
+
+// compareCounts returns a comparison of Floats. Go converts counts to float64 to
+// make it, and counts too large for that are compared in real arithmetic instead.
+func (p *planner) compareCounts(t *term.Term) *term.Term {
+	if !t.Is(term.Costly) || len(t.Args) != 2 {
+		return t
+	}
+	fits := p.True
+	unround := p.Rewriter(func(t *term.Term, unround func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case t.Kind() != term.Float:
+			return t
+		case t.Op == term.Convert && t.Args[0].Kind() == term.Int && mayBeHuge(t.Args[0]):
+			x := p.approximate(t.Args[0])
+			fits = p.And(fits, p.Less(p.Unary(term.Abs, x), p.Floating(term.RealType, 0x1.8p500)))
+			return x
+		case t.Is(term.Costly) && (slices.Contains(smoothOps, t.Op) || slices.Contains(smoothRealOps, t.Op) || t.Op == term.If):
+			return nil
+		}
+		return p.Convert(t, term.RealType)
+	})
+	inReals := p.Map(t, unround)
+	return p.If(fits, t, inReals)
 }
 
 // approximate returns an Int or Rat as a Real, converted before it grows large.

@@ -12,13 +12,14 @@ type fold struct {
 	nan nanRule
 }
 
-// A nanRule says what a minimum or maximum of floats does with NaN.
+// A nanRule says what a fold of floats does with NaN.
 type nanRule int
 
 const (
-	spreadsNaN nanRule = iota // hi = max(hi, v)
-	skipsNaN                  // if v > hi { hi = v }
-	trapsNaN                  // if v <= hi { continue }; hi = v, where the order decides
+	spreadsNaN  nanRule = iota // hi = max(hi, v)
+	skipsNaN                   // if v > hi { hi = v }
+	trapsNaN                   // if v <= hi { continue }; hi = v, where the order decides
+	distributes                // w += w*r, which is a product only while all is finite
 )
 
 // A change describes a turn as
@@ -71,7 +72,9 @@ func (f *changeFinder) findAnew(t *term.Term) *change {
 		return f.comparison(t)
 	case t.Op == term.If:
 		return f.either(t.Args[0], f.find(t.Args[1]), f.find(t.Args[2]))
-	case f.nan != spreadsNaN:
+	case f.nan == distributes && t.Op == term.Add:
+		return f.factor(t)
+	case f.nan != spreadsNaN && f.nan != distributes:
 		return nil
 	case f.Op == term.Mul && t.Op == term.Neg:
 		return f.with(t.Args[0], f.Number(t.Type, -1))
@@ -101,7 +104,7 @@ func (f *changeFinder) with(t, by *term.Term) *change {
 	return &change{c.resets, f.Combine(f.Monoid, c.by, by)}
 }
 
-// factor reads old·a + old·b as old·(a+b), which holds for exact numbers.
+// factor reads old·a + old·b as old·(a+b).
 func (f *changeFinder) factor(sum *term.Term) *change {
 	var parts []*term.Term
 	for _, t := range sum.Args {
@@ -111,7 +114,7 @@ func (f *changeFinder) factor(sum *term.Term) *change {
 		}
 		parts = append(parts, c.by)
 	}
-	return &change{f.False, f.Add(parts...)}
+	return &change{f.False, f.mustBeFinite(f.Add(parts...))}
 }
 
 // either joins the changes of two branches. What they have in common stays
@@ -222,6 +225,13 @@ func (s *solver) candidate(f fold, v *term.Term) *term.Term {
 		return s.notNaN(v)
 	}
 	return v
+}
+
+func (s *solver) mustBeFinite(v *term.Term) *term.Term {
+	if v.Kind() != term.Real {
+		return v
+	}
+	return s.If(s.Finite(v), v, s.Trap(v.Type, "a total that grows by a multiple of itself meets Inf or NaN, so its value depends on the order of the turns"))
 }
 
 func (s *solver) notNaN(v *term.Term) *term.Term {

@@ -149,11 +149,15 @@ func (s *solver) crossing(leaves *term.Term) *term.Term {
 	reached := s.And(s.exists(s.turns(), tested), s.LessEq(limit, s.Add(v.Init, s.foldOver(term.Monoid{Op: term.Add}, s.turns(), c.by))))
 	switch {
 	case test.Op == term.Less && test.Holds != literals[0].Holds:
-		return reached
 	case test.Op == term.Eq && literals[0].Holds && test.When == s.True && step.Equals(1):
-		return s.And(s.Less(v.Init, limit), reached)
+		reached = s.And(s.Less(v.Init, limit), reached)
+	default:
+		return nil
 	}
-	return nil
+	if step.Equals(1) { // it cannot pass the limit without meeting it
+		v.atExit = s.Max(v.Init, s.Plus(limit, -1))
+	}
+	return reached
 }
 
 // stateAt returns the substitution for the start of a turn: the one that leaves
@@ -168,6 +172,8 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 	}
 	for _, v := range s.vars {
 		switch {
+		case early && v.atExit != nil:
+			values[v.Old] = v.atExit
 		case v.after == nil:
 			values[v.Old] = s.sequential(v)
 		case early && s.domain() == term.Subsets:

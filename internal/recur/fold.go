@@ -2,6 +2,7 @@ package recur
 
 import (
 	"go/types"
+	"math"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -19,6 +20,13 @@ var monoids = map[term.Kind][]term.Op{
 	term.Rat:    {term.Add, term.Mul, term.Max, term.Min},
 	term.Real:   {term.Add, term.Mul, term.Max, term.Min, term.MathMax, term.MathMin},
 	term.String: {term.Max, term.Min},
+}
+
+// floatFolds are the spellings that differ from a monoid of floats at Inf or NaN.
+var floatFolds = []fold{
+	{term.Monoid{Op: term.Max}, skipsNaN}, {term.Monoid{Op: term.Min}, skipsNaN},
+	{term.Monoid{Op: term.Max}, trapsNaN}, {term.Monoid{Op: term.Min}, trapsNaN},
+	{term.Monoid{Op: term.Mul}, distributes},
 }
 
 // findFolds sets after for each variable that does not need the turns in order.
@@ -65,11 +73,9 @@ func (s *solver) solve(r recurrence) func(n *term.Term) *term.Term {
 		}
 	}
 	if r.old.Kind() == term.Real {
-		for _, op := range []term.Op{term.Max, term.Min} {
-			for _, nan := range []nanRule{skipsNaN, trapsNaN} {
-				if after := s.solveWith(fold{term.Monoid{Op: op}, nan}, r); after != nil {
-					return after
-				}
+		for _, f := range floatFolds {
+			if after := s.solveWith(f, r); after != nil {
+				return after
 			}
 		}
 	}
@@ -106,6 +112,8 @@ func (s *solver) combine(f fold, init, all *term.Term) *term.Term {
 		return s.If(s.beats(f.Op, all, init), all, init)
 	case trapsNaN:
 		init = s.notNaN(init)
+	case distributes:
+		init = s.mustBeFinite(init)
 	}
 	return s.Combine(f.Monoid, init, all)
 }
@@ -345,8 +353,11 @@ func (s *solver) bestOf(r recurrence, first change, started *term.Term) func(n *
 				wanted = s.If(first.resets, s.notNaN(value), s.Identity(f.Monoid, value.Type))
 			}
 			return func(n *term.Term) *term.Term {
-				all := s.foldOver(f.Monoid, n, wanted)
-				return s.If(started, s.combine(f, r.init, all), s.If(s.exists(n, first.resets), s.NonEmpty(all), r.init))
+				fresh := s.NonEmpty(s.foldOver(f.Monoid, n, wanted))
+				if f.nan == skipsNaN {
+					fresh = s.If(s.exists(n, s.And(first.resets, s.Not(s.IsNaN(value)))), fresh, s.Floating(value.Type, math.NaN()))
+				}
+				return s.If(started, s.combine(f, r.init, s.foldOver(f.Monoid, n, c.by)), s.If(s.exists(n, first.resets), fresh, r.init))
 			}
 		}
 	}

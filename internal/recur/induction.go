@@ -34,6 +34,7 @@ func (s *solver) closedForm(v *variable) *term.Term {
 	switch {
 	case v.Old.Go == nil:
 		return value
+	case s.domain() == term.Forever && s.countsAround(v, step):
 	case s.domain() == term.Forever && s.Or(s.exits...).Uses(v.Old):
 		// An unsigned counter that ends its loop is taken not to wrap. If it
 		// does so after all, the twin says so rather than answer.
@@ -41,6 +42,21 @@ func (s *solver) closedForm(v *variable) *term.Term {
 		return value
 	}
 	return s.Wrap(value, v.Old.Go)
+}
+
+// countsAround rewrites the test of "for i := a; i != b; i++" as one of the turn
+// number, if the unsigned i may wrap on its way and nothing else reads it.
+func (s *solver) countsAround(v *variable, step *term.Term) bool {
+	if len(s.exits) != 1 || !step.Equals(1) && !step.Equals(-1) || s.Or(s.watch...).Uses(v.Old) ||
+		slices.ContainsFunc(s.vars, func(u *variable) bool { return u != v && u.Next.Uses(v.Old) }) {
+		return false
+	}
+	test, ok := s.Solve(s.exits[0], v.Old)
+	if !ok || test.Op != term.Eq || test.When != s.True || !s.invariant(test.Value) || s.Wrap(test.Value, v.Old.Go) != test.Value {
+		return false
+	}
+	s.exits[0] = s.Eq(s.index, s.Wrap(s.Mul(step, s.Sub(test.Value, v.Init)), v.Old.Go))
+	return true
 }
 
 // changesOnlyInPanic reports whether v is a Bool that changes only in turns that

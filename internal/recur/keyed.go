@@ -65,8 +65,15 @@ func (s *solver) pointwise(v *variable, scalars map[*variable]*term.Term) *term.
 			switch {
 			case !t.Uses(olds...):
 				return t
-			case t.Op == term.If:
-				return s.pointwiseIf(t, rewrite, branch)
+			case t.Op == term.If && t.Kind() != term.Bool:
+				c := t.Args[0]
+				return s.If(rewrite(c), branch(c, t.Args[1]), branch(s.Not(c), t.Args[2]))
+			case t.Op == term.If: // the test of a key may be anywhere in a condition
+				for _, atom := range term.Atoms(t) {
+					if slices.ContainsFunc(v.Keys, func(k Key) bool { return s.Pinned(atom, k.Var) != nil }) && !atom.Uses(olds...) {
+						return s.If(atom, branch(atom, s.Restrict(t, atom)), rewrite(s.Restrict(t, s.Not(atom))))
+					}
+				}
 			}
 			for _, u := range s.vars {
 				if readsAt(t, u, v.Keys, pins) {
@@ -78,24 +85,6 @@ func (s *solver) pointwise(v *variable, scalars map[*variable]*term.Term) *term.
 		return rewriters[name]
 	}
 	return under(map[*term.Term]*term.Term{})(v.Next)
-}
-
-// pointwiseIf rewrites the tests on old values where they stand: after the
-// tests on keys that guard them, as in k == i && best[i] < v.
-func (s *solver) pointwiseIf(t *term.Term, rewrite func(*term.Term) *term.Term, branch func(c, t *term.Term) *term.Term) *term.Term {
-	c := t.Args[0]
-	guard := c
-	for _, old := range s.olds() {
-		guard = s.Forget(guard, old)
-	}
-	cond := c
-	switch {
-	case guard != c && guard != s.True:
-		cond = s.And(guard, branch(guard, s.Restrict(c, guard)))
-	case guard != c:
-		cond = rewrite(c)
-	}
-	return s.If(cond, branch(c, t.Args[1]), branch(s.Not(c), t.Args[2]))
 }
 
 // readsAt reports whether t is the element of u at keys, or at their pins.

@@ -93,6 +93,8 @@ type variable struct {
 	// after returns the value, at Keys, after n turns. It is nil for a
 	// variable that must be computed turn by turn.
 	after func(n *term.Term) *term.Term
+	// atExit is its value when the loop leaves early, if the exit's test tells that.
+	atExit *term.Term
 }
 
 // Solve solves a loop.

@@ -160,6 +160,17 @@ func (s *solver) noFold(v *variable) *term.Refusal {
 			return why
 		}
 	}
+	switch {
+	case v.Init.Kind() == term.Opaque:
+		why.Reason = fmt.Sprintf("%s is a %v, which liftgen has no arithmetic for; use float64, or fold it with a //lift:monoid function", name, v.Init.Type.Go)
+		return why
+	case len(v.Keys) > 0 && v.Keys[0].InitLen != v.Keys[0].NextLen:
+		why.Reason = name + " grows by an element in some turns, so its contents depend on their order; keep a count, or add into a slice that is made beforehand"
+		return why
+	case len(v.Keys) > 0:
+		why.Reason = "an element of " + name + " is computed from another, or not by one of + * min max && || ^ & |, so each turn needs the one before; read the other elements after the loop"
+		return why
+	}
 	why.Reason = name + " is not folded with one of + * min max && || ^ & |, so each turn needs the one before; if its update is associative and commutative, move it into a //lift:monoid function"
 	return why
 }

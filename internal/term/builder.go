@@ -163,7 +163,7 @@ func traitsOf(t *Term) Trait {
 // MayOverflow reports whether t is a conversion that can be rt.ErrOverflow.
 func (t *Term) MayOverflow() bool {
 	if t.Op != Export && t.Op != Convert {
-		return false
+		return t.Op == Whole
 	}
 	x := t.Args[0]
 	switch x.Kind() {

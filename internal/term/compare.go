@@ -65,6 +65,8 @@ func (b *Builder) compareAnew(op Op, x, y *Term) *Term {
 		return b.ite(y.Args[0], b.compare(op, x, y.Args[1]), b.compare(op, x, y.Args[2]))
 	case x == y && (x.Kind() == Rat || x.Kind() == String):
 		return b.Bool(op == Eq)
+	case x == y && x.Kind().Floating():
+		return b.And(b.Bool(op != Less), b.Not(b.IsNaN(x)))
 	case x.Kind() == Rat && b.asInt(x) != nil && b.asInt(y) != nil:
 		return b.compare(op, b.asInt(x), b.asInt(y))
 	case op == Eq && (x.Op == Const || y.Op != Const && y.id < x.id):

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"go/types"
 	"math/big"
 	"slices"
@@ -178,11 +179,7 @@ var divisions = map[Op]func(z, x, y *big.Int) *big.Int{
 // Binary returns op(x, y) for Ints, where op is Quo, Rem, Div, Mod, Shr or GCD.
 func (b *Builder) Binary(op Op, x, y *Term) *Term {
 	if x.NonNegative() && y.NonNegative() { // the two kinds of division agree
-		if op == Div {
-			op = Quo
-		} else if op == Mod {
-			op = Rem
-		}
+		op = cmp.Or(map[Op]Op{Div: Quo, Mod: Rem}[op], op)
 	}
 	divide := divisions[op]
 	switch {

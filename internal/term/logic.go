@@ -215,9 +215,10 @@ func (b *Builder) If(c, x, y *Term) *Term {
 	if x.Kind() == Bool {
 		return b.ite(c, x, y)
 	}
-	if c == b.True {
+	switch c {
+	case b.True:
 		return x
-	} else if c == b.False {
+	case b.False:
 		return y
 	}
 	x, y = b.Peel(x, c), b.Peel(y, b.Not(c))

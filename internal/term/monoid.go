@@ -29,7 +29,7 @@ func (m Monoid) Idempotent() bool {
 	case Min, Max, MathMin, MathMax, BitAnd, BitOr, And, Or:
 		return true
 	}
-	return false
+	return m.Op == User && m.Func.Twice.Body == m.Func.Twice.Params[0]
 }
 
 func (m Monoid) hasIdentity(typ *Type) bool {

@@ -13,8 +13,7 @@ const (
 // Import returns the Go value x as a term of type typ. If x's type is a type
 // parameter, class says what it is.
 func (b *Builder) Import(x *Term, typ *Type, class string) *Term {
-	switch {
-	case x.Op == Zero:
+	if x.Op == Zero {
 		return b.ZeroOf(typ)
 	}
 	return b.Node(Import, typ, Attr{Text: class}, x)

@@ -68,6 +68,11 @@ const (
 	Choose   // n, k
 	Falling  // x: the polynomial x(x-1)…(x-N+1)/N!
 	PowCount // x, exponent: a Real that stands for integers only
+	Powers   // x: a Cursor over the powers of a Real
+	PowerAt  // cursor, exponent
+	Whole    // x: a Real that is known to be an integer, and must fit in 64 bits
+	Special  // x: the function Text, one of the runtime's methods of a Real
+	Inexact  // x: a Float from the function Text, which is good to a few units in the last place
 	Numer    // x
 	Denom    // x
 
@@ -121,7 +126,7 @@ func (op Op) traits() Trait {
 		return Ordered
 	case Fold, Iterate, Tabulate:
 		return Costly | Looping
-	case Pow, PowMod, Choose, Call:
+	case Pow, PowCount, PowerAt, PowMod, Choose, Call:
 		return Costly
 	case Empty:
 		return MaybeEmpty

@@ -28,6 +28,9 @@ func (b *Builder) arithmetic(op Op, x, y *Term) *Term {
 			return x
 		}
 	}
+	if op == Add && x.Is(Accumulated) && y.Op == Neg && y.Args[0] == x { // as balls, these would not cancel
+		return b.If(b.Finite(x), b.ZeroOf(x.Type), b.Floating(x.Type, math.NaN()))
+	}
 	if x.Op == Const && y.Op == Const {
 		if t := b.foldConstants(op, x, y); t != nil {
 			return t
@@ -48,9 +51,10 @@ func (b *Builder) foldConstants(op Op, x, y *Term) *Term {
 	u, _ := x.Float64()
 	v, _ := y.Float64()
 	rounded, exactly := u+v, (*big.Rat).Add
-	if op == Mul {
+	switch op {
+	case Mul:
 		rounded, exactly = u*v, (*big.Rat).Mul
-	} else if op == Quo {
+	case Quo:
 		rounded, exactly = u/v, (*big.Rat).Quo
 	}
 	p, q, r := ratOf(u), ratOf(v), ratOf(rounded)
@@ -170,12 +174,15 @@ func (b *Builder) Machine(x *Term) *Term {
 			return t
 		case t.Op == Const:
 			return b.Convert(t, FloatType)
-		case t.Op == Convert:
+		case t.Op == Convert, t.Op == Inexact:
 			return b.Convert(t.Args[0], FloatType)
 		case t.Op == Math:
 			args := make([]*Term, len(t.Args))
 			for i, arg := range t.Args {
 				args[i] = machine(arg)
+			}
+			if results := t.Obj.Type().(*types.Signature).Results(); results.Len() == 2 { // math.Lgamma
+				return b.Proj(b.Node(Call, b.RecordOf(FloatType, b.GoType(results.At(1).Type())), t.Attr, args...), 0)
 			}
 			return b.Node(Math, FloatType, t.Attr, args...)
 		}

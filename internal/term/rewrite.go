@@ -146,7 +146,9 @@ func (b *Builder) Rebuild(t *Term, args []*Term) *Term {
 	case Import:
 		return b.Import(args[0], t.Type, t.Text)
 	case Export:
-		return b.Export(args[0], t.Type.Go, t.Text)
+		if t.N == 0 {
+			return b.Export(args[0], t.Type.Go, t.Text)
+		}
 	case Len:
 		return b.Len(args[0])
 	case IsNil:

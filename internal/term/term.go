@@ -64,6 +64,8 @@ type Func struct {
 	Result *Type
 	Fields []string // names for the components of Result, if it has any
 	Body   *Term
+	// Twice is, for a monoid, the function from x to x ⊕ x. It is often far simpler.
+	Twice *Func
 }
 
 // A Trait is a property that a term inherits from its operands.
@@ -123,6 +125,17 @@ func (t *Term) scope() int {
 		return len(t.Args) / 2
 	}
 	return len(t.Args)
+}
+
+// Allocates reports whether evaluating t makes memory that the caller may write to.
+func (t *Term) Allocates() bool {
+	switch {
+	case t.Kind() != Opaque:
+		return false
+	case t.Op == Tabulate, t.N != 0 && (t.Op == Export || t.Op == Box || t.Op == Compose):
+		return true
+	}
+	return (t.Op == If || t.Op == Compose || t.Op == Cast || t.Op == Deref) && slices.ContainsFunc(t.Args, (*Term).Allocates)
 }
 
 // Int64 returns the value of an integer constant that fits.

@@ -21,6 +21,7 @@ const (
 	Opaque      // a value of the Go type Type.Go
 	Record      // one value of each of Type.Elems
 	Array       // values of Type.Elems[0], by index
+	Cursor      // the runtime's num.Powers
 	Domain      // not a value: what a loop ranges over
 )
 
@@ -40,6 +41,7 @@ var (
 	FloatType  = &Type{Kind: Float}
 	WordType   = &Type{Kind: Word}
 	StringType = &Type{Kind: String}
+	CursorType = &Type{Kind: Cursor}
 	SetType    = &Type{Kind: Set}
 	domainType = &Type{Kind: Domain}
 )

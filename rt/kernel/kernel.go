@@ -15,8 +15,8 @@ import (
 	"github.com/liftgen/liftgen/rt/num"
 )
 
-// Each generated file mentions one of these constants. When generated code comes
-// to need more of the runtime, a constant is added, so that with an older runtime
+// UpgradeLiftgenForVersion1 is mentioned by each generated file. When that code
+// comes to need more of the runtime, a constant is added, so that with an older runtime
 // the compiler's first complaint says what to do. A constant is removed only when
 // the code that mentions it no longer works.
 const UpgradeLiftgenForVersion1 = true

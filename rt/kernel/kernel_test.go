@@ -65,7 +65,7 @@ func TestRepeat(t *testing.T) {
 			require.LessOrEqual(t, len(a+b), 2*n, "needless doubling")
 			return a + b
 		}
-		require.Equal(t, strings.Repeat("ab", n), Repeat(new(num.Run), join, "ab", num.I(int64(n))))
+		require.Equal(t, strings.Repeat("ab", n), repeat(new(num.Run), join, "ab", num.I(int64(n))))
 	}
 }
 
@@ -74,8 +74,8 @@ func TestRepeatAtTheEndOfInt64(t *testing.T) {
 	add := func(a, b boxed) boxed { return boxed{a.Add(b.Int)} }
 	for d := range int64(4) {
 		n := num.I(1<<63 - 2).Add(num.I(d))
-		require.True(t, n.Eq(Repeat(new(num.Run), add, boxed{one}, n).Int), n)
-		require.True(t, n.Eq(Repeat(new(num.Run), num.Int.Add, one, n)), n)
+		require.True(t, n.Eq(repeat(new(num.Run), add, boxed{one}, n).Int), n)
+		require.True(t, n.Eq(repeat(new(num.Run), num.Int.Add, one, n)), n)
 	}
 }
 
@@ -89,7 +89,7 @@ func TestHopelessWorkFailsAtOnce(t *testing.T) {
 			}
 		},
 		"Make":   func(r *num.Run) { Make[num.Real](r, num.I(1e9)) },
-		"Repeat": func(r *num.Run) { Repeat(r, num.Int.Mul, num.I(3), num.I(1e15)) },
+		"Repeat": func(r *num.Run) { repeat(r, num.Int.Mul, num.I(3), num.I(1e15)) },
 		"Binomials": func(r *num.Run) {
 			for range Binomials(r, num.I(1e8), zero, huge) {
 			}
@@ -102,7 +102,7 @@ func TestHopelessWorkFailsAtOnce(t *testing.T) {
 		},
 		"SumReal": func(r *num.Run) { SumReal(r, huge, zero, huge, r.IntReal) },
 		"SumSmooth without pruning": func(r *num.Run) {
-			SumSmooth(r, num.I(1e13), zero, huge, func(k num.Real) num.Real { return k.Sub(k) })
+			SumSmooth(r, num.I(1e13), zero, huge, func(k num.Real) num.Real { return k.Add(k.Neg()) })
 		},
 	} {
 		require.ErrorIs(t, attempt(t.Context(), f), rt.ErrTooLarge, name)
@@ -132,7 +132,7 @@ func smallTwin(ctx context.Context, size int64) (result float64, err error) {
 			}
 		}
 		for k, c := range Binomials(&run, n, zero, n) {
-			sum = sum.Add(run.IntReal(c.Add(Repeat(&run, num.Int.Add, k, n)).Add(run.Pow(k, k))))
+			sum = sum.Add(run.IntReal(c.Add(Repeat(&run, num.Int.Add, func(x num.Int) num.Int { return x.Add(x) }, k, n)).Add(run.Pow(k, k))))
 		}
 		sum = sum.Add(run.IntReal(SumInt(&run, n, zero, n, one, n, func(k num.Int) num.Int { return run.Choose(n, k) })))
 		sum = sum.Add(SumSmooth(&run, n, zero, n, func(k num.Real) num.Real { return k.Mul(run.Real(0.1)).Exp() }))
@@ -157,4 +157,8 @@ func BenchmarkClasses(b *testing.B) {
 		for range Classes(&r, num.I(100), named, nil) {
 		}
 	}
+}
+
+func repeat[T any](r *num.Run, combine func(T, T) T, x T, n num.Int) T {
+	return Repeat(r, combine, func(x T) T { return combine(x, x) }, x, n)
 }

@@ -9,27 +9,27 @@ import (
 )
 
 // Repeat returns n ≥ 1 copies of x joined by combine, which is associative,
-// in at most 2 log₂ n calls.
-func Repeat[T any](r *num.Run, combine func(T, T) T, x T, n num.Int) T {
+// in at most 2 log₂ n calls. twice(x) is combine(x, x).
+func Repeat[T any](r *num.Run, combine func(T, T) T, twice func(T) T, x T, n num.Int) T {
 	if rest := n.Int64(); rest < math.MaxInt64 && !watched[T]() {
 		z := x
 		for i := bits.Len64(uint64(max(rest, 0))) - 2; i >= 0; i-- {
 			r.Poll()
-			if z = combine(z, z); rest>>i&1 != 0 {
+			if z = twice(z); rest>>i&1 != 0 {
 				z = combine(z, x)
 			}
 		}
 		return z
 	}
-	return repeatWatching(r, combine, x, n)
+	return repeatWatching(r, combine, twice, x, n)
 }
 
 // repeatWatching is Repeat for a large n, or for numbers that may grow.
-func repeatWatching[T any](r *num.Run, combine func(T, T) T, x T, n num.Int) T {
+func repeatWatching[T any](r *num.Run, combine func(T, T) T, twice func(T) T, x T, n num.Int) T {
 	z, before := x, 0.0
 	for i := int(n.BitLen().Int64()) - 2; i >= 0; i-- {
 		r.Poll()
-		z = combine(z, z)
+		z = twice(z)
 		// A number that still doubles in length at a million bits is taken
 		// to go on so. Otherwise only its last steps would be refused.
 		bits := watch(r, &z)

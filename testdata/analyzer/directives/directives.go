@@ -12,10 +12,10 @@ func a() {}
 // lift:gen Count // want `write //lift:gen Count`
 func b() {}
 
-//Lift:Gen Count // want `write //lift:gen Count`
+// Lift:Gen Count // want `write //lift:gen Count`
 func c() {}
 
-//lift: gen Count // want `write //lift:gen Count`
+// lift: gen Count // want `write //lift:gen Count`
 func d() {}
 
 //liftgen:generate Count // want `write //lift:gen Count`

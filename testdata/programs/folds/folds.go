@@ -248,7 +248,7 @@ func cycle(n, a int, m int64) *big.Int {
 //lift:monoid
 func larger[T cmp.Ordered](a, b T) T { return max(a, b) }
 
-//lift:gen Largest // O(log n)
+//lift:gen Largest // O(1)
 func largest(n, a, v int) int {
 	best := 0
 	for x := range n {

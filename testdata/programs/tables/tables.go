@@ -3,6 +3,7 @@ package tables
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/liftgen/liftgen/rt"
@@ -169,4 +170,12 @@ func members(n int) (c int) {
 		c += len(down) * len(down)
 	}
 	return c
+}
+
+//lift:gen Blank
+func blank(n int) (rows [][]int, a, b *big.Int, zeros []*big.Int) {
+	for range n {
+		rows, zeros = append(rows, make([]int, n)), append(zeros, big.NewInt(int64(n)))
+	}
+	return rows, big.NewInt(int64(n)), big.NewInt(int64(n)), zeros
 }

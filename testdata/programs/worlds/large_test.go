@@ -21,6 +21,6 @@ func TestFactorised(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	check.Panics(t, rt.ErrOverflow, func() { Chains(40) })
-	check.Panics(t, rt.ErrTooLarge, func() { Chains(trillion) })
+	check.Panics(t, rt.ErrOverflow, func() { Chains(trillion) })
 	check.Panics(t, rt.ErrTooLarge, func() { Threshold(trillion, 0.5) })
 }

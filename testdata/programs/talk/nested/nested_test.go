@@ -3,8 +3,8 @@ package nested
 import (
 	"testing"
 
-	"programs/check"
 	"github.com/liftgen/liftgen/rt"
+	"programs/check"
 )
 
 func TestSmall(t *testing.T) {
