@@ -36,28 +36,40 @@ func sumByTable[T any](r *num.Run, t Test, w weighing[T]) []T {
 	return sums
 }
 
+// countByTable finds a batch of cells before it touches them: with no call or
+// branch in between, their cache misses overlap.
 func countByTable(r *num.Run, t Test, keep func(int64) bool) []int64 {
 	l := t.labels
 	cells := make([]int32, l.size+1)
-	for y := range l.n {
-		pollAt(r, y)
-		if keep == nil || keep(int64(y)) {
-			cells[l.item(y)]++
+	var batch [batchSize]int32
+	for lo, hi := range batches(r, l.n) {
+		kept := 0
+		for y := lo; y < hi; y++ {
+			batch[kept] = l.item(y)
+			kept += int(oneIf(keep == nil || keep(int64(y))))
+		}
+		for _, label := range batch[:kept] {
+			cells[label]++
 		}
 	}
 	cells[unlabelled] = 0
 	if t.sign != 0 {
 		var below int32
-		for place := range l.size {
-			pollAt(r, int(place))
-			cell := &cells[t.place(place+1)]
-			*cell, below = below+t.slack**cell, below+*cell
+		for lo, hi := range batches(r, int(l.size)) {
+			for place := lo + 1; place <= hi; place++ {
+				label := t.place(int32(place))
+				count := cells[label]
+				cells[label] = below + t.slack*count
+				below += count
+			}
 		}
 	}
 	counts := make([]int64, len(l.queries))
-	for x, label := range l.queries {
-		pollAt(r, x)
-		counts[x] = int64(cells[label])
+	for lo, hi := range batches(r, len(counts)) {
+		part := counts[lo:hi]
+		for x, label := range l.queries[lo:hi] {
+			part[x] = int64(cells[label])
+		}
 	}
 	return counts
 }

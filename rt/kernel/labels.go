@@ -3,7 +3,6 @@ package kernel
 import (
 	"cmp"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/liftgen/liftgen/rt/num"
@@ -48,12 +47,7 @@ func Label[K comparable](r *num.Run, n int64, key func(i int64) K) *Labels {
 	case func(int64) int:
 		l.size = labelWords(r, l.items, k)
 	case func(int64) bool:
-		l.size = labelWords(r, l.items, func(i int64) int64 {
-			if k(i) {
-				return 1
-			}
-			return 0
-		})
+		l.size = labelWords(r, l.items, func(i int64) int64 { return int64(oneIf(k(i))) })
 	default:
 		l.size = int32(len(labelByMap(r, l.items, key)))
 	}
@@ -163,9 +157,11 @@ func labelByOffset[K int | int64 | uint64 | float64](r *num.Run, labels []int32,
 		}
 		labels[i] = step
 	}
-	for i := range labels {
-		pollAt(r, i)
-		labels[i] += 1 - lo
+	for from, to := range batches(r, len(labels)) {
+		part := labels[from:to]
+		for i := range part {
+			part[i] += 1 - lo
+		}
 	}
 	return hi - lo + 1, true
 }
@@ -214,45 +210,14 @@ func rankByComparing[K cmp.Ordered](r *num.Run, labels []int32, key func(int64) 
 		pollAt(r, i)
 		ranks[e.label] = int32(i) + 1
 	}
+	relabel(r, labels, ranks)
+	return int32(len(entries))
+}
+
+// relabel replaces each label with its rank.
+func relabel(r *num.Run, labels, ranks []int32) {
 	for i, label := range labels {
 		pollAt(r, i)
 		labels[i] = ranks[label]
 	}
-	return int32(len(entries))
 }
-
-// enterPass is [num.Run.Enter] for a pass over n things to be labelled or
-// joined, each of which also needs the given bytes.
-func enterPass(r *num.Run, n, cost, bytes float64) (outer float64) {
-	n = max(n, 0)
-	r.Reserve(n, bytes)
-	checkLabelled(r, n)
-	return r.Enter(n, cost)
-}
-
-// checkLabelled fails, whatever the limits, if an int32 cannot number n things.
-func checkLabelled(r *num.Run, n float64) {
-	if n > maxLabelled {
-		r.Reserve(n, math.Inf(1))
-	}
-}
-
-// reserveOnce is [num.Run.Reserve] within a pass, for a table whose size
-// only the keys could tell.
-func reserveOnce(r *num.Run, elements, size float64) {
-	r.Once(func() { r.Reserve(elements, size) })
-}
-
-// pollAt polls r in a few of the turns of a loop whose turns are all quick.
-func pollAt(r *num.Run, turn int) {
-	if turn&1023 == 0 {
-		pollNow(r)
-	}
-}
-
-// pollNow is kept out of line so that pollAt is small enough to be inlined.
-//
-//go:noinline
-func pollNow(r *num.Run) { r.Poll() }
-
-func bytesOf[T any]() float64 { return float64(reflect.TypeFor[T]().Size()) }
