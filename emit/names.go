@@ -71,6 +71,8 @@ func hint(t *term.Term) string {
 		return "power"
 	case t.Op == term.Min, t.Op == term.Max, t.Op == term.User:
 		return "best"
+	case t.Op == term.Method, t.Op == term.Kernel:
+		return strings.ToLower(t.Text[:1]) + t.Text[1:]
 	case t.Op == term.Tabulate:
 		return "table"
 	}

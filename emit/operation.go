@@ -68,6 +68,8 @@ func (g *function) operation(t *term.Term) expr {
 		return g.value(t.Args[0]).method(t.Text)
 	case term.Inexact:
 		return call(g.run().Dot("Inexact"), g.value(t.Args[0]), raw(jen.Lit(t.Text)))
+	case term.Kernel, term.Method, term.Composite, term.Closure:
+		return g.kernelCall(t)
 	case term.Fault:
 		return call(kernel("Panic"), raw(jen.Lit(t.Text)))
 	case term.Class:

@@ -46,7 +46,7 @@ func (s *schedule) inline(t *term.Term) bool {
 	case term.Proj: // a loop's only result is placed as if it were the loop
 		return t.Args[0].Op != term.Iterate || len(s.projects[t.Args[0]]) > 1
 	case term.Const, term.Var, term.Global, term.Zero, term.Field, term.Deref, term.Fault, term.Class, term.Len,
-		term.Tuple, term.Panic, term.NonEmpty, term.Update, term.Not, term.Trap:
+		term.Tuple, term.Panic, term.NonEmpty, term.Update, term.Not, term.Trap, term.Composite:
 		return true
 	case term.Eq, term.Less, term.LessEq, term.IsNil:
 		return t.Args[0].Kind() != term.Real && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !s.inline(u) || u.Op == term.Proj })
@@ -61,7 +61,7 @@ func (s *schedule) inline(t *term.Term) bool {
 // heavy reports whether evaluating t needlessly could fail or take long.
 func heavy(t *term.Term) bool {
 	switch t.Op {
-	case term.Fold, term.Iterate, term.Tabulate, term.Apply, term.User, term.Repeat, term.Trap, term.Panic, term.PowMod:
+	case term.Fold, term.Iterate, term.Tabulate, term.Apply, term.User, term.Repeat, term.Trap, term.Panic, term.PowMod, term.Kernel:
 		return true
 	case term.Pow, term.Choose:
 		return t.Kind().Exact()
@@ -145,7 +145,7 @@ func (s *schedule) place(t *term.Term) {
 			depth = max(depth, r.depth)
 		}
 	}
-	for r := p.home; r.depth > depth && !t.Allocates(); r = r.parent {
+	for r := p.home; r.depth > depth && !t.Allocates() && t.Op != term.Closure; r = r.parent {
 		if r.loop {
 			p.home = r.parent
 		}
@@ -182,7 +182,11 @@ func (s *schedule) placeOperands(t *term.Term, p *placement, here *region) {
 		p.inner[1] = s.newRegion(here, t.Args[1])
 		p.inner[1].nonNil = checked(t.Args[0], t.Op == term.And)
 	default:
-		for _, arg := range t.Head() {
+		head := t.Head()
+		if t.Op == term.Kernel || t.Op == term.Closure { // their Range is not written
+			head = head[1:]
+		}
+		for _, arg := range head {
 			s.use(arg, here)
 		}
 		if len(t.Vars) == 0 {

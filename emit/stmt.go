@@ -66,7 +66,7 @@ func (g *function) value(t *term.Term) expr {
 	}
 	e := g.operation(t)
 	shared := len(p.uses) > 1 || p.uses[0] != p.home
-	if e.name == "" && e.parts == nil && (shared || e.weight > maxWeight || t.Name != "" && e.weight > 1) {
+	if e.name == "" && e.parts == nil && t.Op != term.Closure && (shared || e.weight > maxWeight || t.Name != "" && e.weight > 1) {
 		e = g.define(t, e)
 	}
 	g.values[t] = e

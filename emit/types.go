@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -153,6 +154,16 @@ func (g *function) typeOf(typ *term.Type) *jen.Statement {
 		return jen.String()
 	case term.Opaque:
 		return g.goType(typ.Go)
+	case term.Handle:
+		name, isPointer := strings.CutPrefix(typ.Name, "*")
+		var args []jen.Code
+		for _, arg := range typ.Elems {
+			args = append(args, g.typeOf(arg))
+		}
+		if isPointer {
+			return jen.Op("*").Add(kernel(name)).Types(args...)
+		}
+		return kernel(name).Types(args...)
 	case term.Array:
 		return jen.Index().Add(g.typeOf(typ.Elems[0]))
 	case term.Record:

@@ -18,9 +18,9 @@ func (ev *evaluator) imported(t *term.Term) value {
 		return t
 	case term.RealType:
 		return ev.Convert(ev.Import(t, term.FloatType, ""), typ)
-	case term.SetType:
+	case term.SetType, term.AssignmentType:
 		return &poison{&term.Refusal{Category: term.Unsupported,
-			Reason: "this rt.Set comes from outside the function, so nothing is known of it; loop over rt.Subsets here, or pass its size"}}
+			Reason: "this world comes from outside the function, so nothing is known of it; loop over the worlds here, or pass the counts that matter"}}
 	default:
 		return ev.Import(t, typ, ev.class(goType))
 	}

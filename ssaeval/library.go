@@ -157,31 +157,6 @@ func (ev *evaluator) checkFormatting(typ types.Type) {
 	}
 }
 
-// LoopsOverWorlds reports whether fn is one of package rt's iterators over worlds.
-func LoopsOverWorlds(fn *types.Func) bool {
-	return fn.Pkg() != nil && fn.Pkg().Path() == RuntimePath && fn.Name() == "Subsets"
-}
-
-// world evaluates a call of package rt, or returns nil.
-func (ev *evaluator) world(st *state, fn *types.Func, args []value) value {
-	switch fn.Name() {
-	case "Subsets", "All":
-		return &sequence{ev.termOf(st, args[0])}
-	case "Has":
-		return ev.Has(ev.termOf(st, args[0]), ev.termOf(st, args[1]))
-	case "Len":
-		return ev.size(ev.termOf(st, args[0]))
-	}
-	return nil
-}
-
-func (ev *evaluator) size(set *term.Term) *term.Term {
-	if set.Op == term.If {
-		return ev.If(set.Args[0], ev.size(set.Args[1]), ev.size(set.Args[2]))
-	}
-	return ev.Card(ev.population(set), set)
-}
-
 // inexactFunctions round their results, and the runtime has no precise versions.
 var inexactFunctions = []string{"Atan2", "Erfinv", "Erfcinv", "J0", "J1", "Jn", "Y0", "Y1", "Yn"}
 

@@ -246,61 +246,6 @@ func userName(comment string) string {
 	return comment
 }
 
-// iterate evaluates a call of one of package rt's iterators.
-func (fr *frame) iterate(st *state, seq *sequence, yield value) {
-	var syntax ast.Node
-	if c, ok := yield.(*closure); ok {
-		syntax, _ = c.fn.Syntax().(ast.Stmt)
-	}
-	l := loop{id: loopID{path: fr.here()}, site: fr.loopSite(syntax)}
-	member := fr.True
-	switch set := seq.of; {
-	case set.Kind() == term.Int:
-		l.index = fr.Element("", fr.Population(term.Subsets, set))
-	case set.Op == term.Zero:
-		return
-	default:
-		l.index = fr.Element("", fr.Population(term.Range, fr.population(set)))
-		member = fr.Has(set, l.index)
-	}
-	l.turn = func(st state, _ record) (back, out []edge) {
-		outer := fr.within
-		fr.within = l.site
-		defer func() { fr.within = outer }()
-		if member != fr.True {
-			back = append(back, edge{state: fr.fork(&st, fr.Not(member)), values: record{}})
-			st.guard = member
-		}
-		for _, e := range fr.apply(st, yield, []value{l.index}) {
-			more := fr.decide(&e.state, fr.termOf(&e.state, e.values[0]))
-			if more != fr.True {
-				out = append(out, edge{state: fr.fork(&e.state, fr.Not(more)), values: record{}})
-			}
-			if more != fr.False {
-				back = append(back, edge{state: state{fr.And(e.guard, more), e.heap}, values: record{}})
-			}
-		}
-		return back, out
-	}
-	out, exhausted := fr.evaluate(l, *st, record{})
-	*st = fr.joinOrDie(append(out, exhausted...), st).state
-}
-
-// population returns the size of the population that a set is drawn from.
-func (ev *evaluator) population(set *term.Term) *term.Term {
-	switch {
-	case set.Op == term.If:
-		return ev.If(set.Args[0], ev.population(set.Args[1]), ev.population(set.Args[2]))
-	case set.Op == term.Zero:
-		return ev.Int(0)
-	case set.Op == term.Unliftable:
-		return ev.Unliftable(term.IntType, ev.Why(set))
-	case set.Domain == nil:
-		ev.refuse(term.Order, "this set was kept from an earlier turn, and the order of the worlds is unspecified; keep its size or its score instead")
-	}
-	return set.Domain.Args[0]
-}
-
 // joinOrDie joins edges, or returns a dead path if there are none.
 func (ev *evaluator) joinOrDie(edges []edge, st *state) edge {
 	if len(edges) == 0 {

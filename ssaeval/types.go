@@ -112,6 +112,8 @@ func (ev *evaluator) scalar(t types.Type) *term.Type {
 		return term.RatType
 	case isNamed(t, RuntimePath, "Set"):
 		return term.SetType
+	case isNamed(t, RuntimePath, "Assignment"):
+		return term.AssignmentType
 	}
 	switch u := core(t).(type) {
 	case *types.Basic:

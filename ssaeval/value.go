@@ -12,7 +12,7 @@ import (
 
 // A value is what the evaluator knows of a Go value. Its dynamic type is one of
 //
-//	*term.Term  a bool, number, string, big.Int, big.Rat, rt.Set or opaque value
+//	*term.Term  a bool, number, string, big.Int, big.Rat, world or opaque value
 //	record      a struct, a short array, or the results of a call
 //	*array      the contents of a slice, a map or a long array
 //	*ref        a pointer, slice or map
@@ -59,8 +59,11 @@ type closure struct {
 	types    typeEnv
 }
 
-// A sequence is rt.Subsets(of), or of.All() if of is a set.
-type sequence struct{ of *term.Term }
+// A sequence is a call of one of package rt's iterators, such as Subsets or Set.All.
+type sequence struct {
+	name string
+	args record
+}
 
 type boxed struct {
 	typ   types.Type
@@ -278,8 +281,8 @@ func (ev *evaluator) mapTerms(v value, f func(*term.Term) *term.Term) value {
 			return &closure{v.fn, bindings.(record), v.types}
 		}
 	case *sequence:
-		if of := f(v.of); of != v.of {
-			return &sequence{of}
+		if args := ev.mapTerms(v.args, f); !same(args, v.args) {
+			return &sequence{v.name, args.(record)}
 		}
 	case *boxed:
 		if inner := ev.mapTerms(v.value, f); !same(inner, v.value) {

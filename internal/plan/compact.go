@@ -131,15 +131,15 @@ func (p *planner) combinePolynomials(op term.Op, f, g polynomial) polynomial {
 		return f
 	}
 	p.Spend(len(f) * len(g))
-	product := polynomial{}
+	h := polynomial{}
 	for _, m := range f {
 		for _, n := range g {
 			factors := slices.Concat(m.factors, n.factors)
 			slices.SortFunc(factors, term.ByID)
-			product.add(monomial{new(big.Rat).Mul(m.coef, n.coef), factors})
+			h.add(monomial{new(big.Rat).Mul(m.coef, n.coef), factors})
 		}
 	}
-	return product
+	return h
 }
 
 // horner returns t multiplied out, with like terms collected, and nested again.
@@ -148,11 +148,14 @@ func (p *planner) horner(t *term.Term) *term.Term {
 	if f == nil {
 		return t
 	}
-	var monomials []monomial
+	return p.nest(f.sorted())
+}
+
+func (f polynomial) sorted() (monomials []monomial) {
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		monomials = append(monomials, f[name])
 	}
-	return p.nest(monomials)
+	return monomials
 }
 
 // nest takes the commonest factor out of the monomials that have it.

@@ -43,7 +43,7 @@ func (c Cost) String() string {
 
 // Exponential reports whether c grows as fast as 2ⁿ.
 func (c Cost) Exponential() bool {
-	return slices.ContainsFunc(slices.Concat(c...), func(factor string) bool { return strings.HasPrefix(factor, "2^") })
+	return slices.ContainsFunc(slices.Concat(c...), func(factor string) bool { return strings.Contains(factor, "^") })
 }
 
 // Below reports whether c grows more slowly than other.
@@ -81,7 +81,7 @@ func divides(p, q []string) bool {
 		}
 		if i >= 0 {
 			q = slices.Delete(q, i, i+1)
-		} else if !slices.Contains(q, "2^"+strings.TrimPrefix(f, "log ")) {
+		} else if !slices.ContainsFunc(q, func(g string) bool { return strings.HasSuffix(g, "^"+strings.TrimPrefix(f, "log ")) }) {
 			return false
 		}
 	}
@@ -125,6 +125,17 @@ func costOf(root *term.Term) (cost Cost) {
 	walkUsual(root, func(t *term.Term) bool {
 		var own []string
 		switch {
+		case t.Op == term.Kernel:
+			for factor := range strings.SplitSeq(t.Cost, "·") {
+				switch size := turnsOf(t.Args[0]); {
+				case factor == "n":
+					own = append(own, size...)
+				case factor != "log n":
+					own = append(own, factor)
+				case len(size) > 0:
+					own = append(own, "log "+size[0])
+				}
+			}
 		case len(t.Vars) > 0:
 			for _, v := range t.Vars {
 				loops[v] = t
@@ -153,11 +164,21 @@ func turnsOf(domain *term.Term) []string {
 	switch domain.Op {
 	case term.Classes:
 		return nil
+	case term.Range:
+		if inputs := inputsOf(domain.Args[0]); len(inputs) == 1 && nameOf(inputs[0]) == fewEntries {
+			return nil
+		}
 	case term.Forever:
 		return []string{"turns"}
 	}
 	factors := growth(domain.Args[0], map[*term.Term][]string{})
-	if domain.Op == term.Subsets && len(factors) > 1 {
+	if domain.Op == term.Assignments && len(factors) > 0 {
+		values := domain.Args[1].String()
+		if domain.Args[1].Op != term.Const {
+			values = strings.Join(growth(domain.Args[1], map[*term.Term][]string{}), "·")
+		}
+		return []string{values + "^" + strings.Join(factors, "·")}
+	} else if domain.Op == term.Subsets && len(factors) > 1 {
 		return []string{"2^(" + strings.Join(factors, "·") + ")"}
 	} else if domain.Op == term.Subsets && len(factors) == 1 {
 		return []string{"2^" + factors[0]}
@@ -210,6 +231,8 @@ func inputsOf(n *term.Term) (inputs []*term.Term) {
 		switch {
 		case t.Kind() == term.Bool:
 		case t.Op == term.Import, t.Op == term.Len:
+			inputs = append(inputs, t)
+		case t.Op == term.Method:
 			inputs = append(inputs, t)
 		case t.Op == term.Card:
 			term.Walk(t.Args[0], visit)

@@ -46,7 +46,7 @@ func (p *planner) explain(t, body, result *term.Term) {
 		return u.Is(term.Looping) || u.Kind() == term.Domain
 	})
 
-	if x.Kind() == term.Set {
+	if x.IsWorld() {
 		f.Statistics, f.Plan = p.statistics(x, body), worldPlan(m, len(loops) > 0)
 	} else {
 		f.Table, f.Plan = p.rowsOf(m, x, body), "each value is repeated by the size of its class"

@@ -54,7 +54,7 @@ func (p *planner) decompose(m term.Monoid, x, body *term.Term, lift kernel) *ter
 	}
 	// ⊕ (a repeated n times) = a repeated Σ n times. A sum of floats over worlds
 	// is left as it is, since Σ n would be exact and huge.
-	if m.Idempotent() || value.Kind() == term.Bool || m == sum && (value.Kind().Exact() || x.Kind() == term.Set) {
+	if m.Idempotent() || value.Kind() == term.Bool || m == sum && (value.Kind().Exact() || x.IsWorld()) {
 		return lift(m, body)
 	}
 	switch {

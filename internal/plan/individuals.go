@@ -7,29 +7,37 @@ import (
 )
 
 const (
-	// maxUnrolled is the longest loop of constant length that is written out
-	// when it has no switch table.
-	maxUnrolled = 16
+	// maxWrittenTurns is the longest loop of constant length that is written out
+	// when it has no switch table. Each turn may add a count to sum over.
+	maxWrittenTurns = 4
 	// maxTable is how many terms may depend on outer loops before a switch table
 	// is left for run time. Each outer loop would multiply them.
 	maxTable = 400
 )
 
 // individuals lifts a fold over a Range. isTurn says that it looks for the first
-// or last turn to do something.
+// or last turn to do something. What does not lift is left as a plain fold. If
+// that asks a world, the loop over those worlds may yet make something of it.
 func (p *planner) individuals(m term.Monoid, x, body *term.Term, isTurn bool) *term.Term {
 	site := p.Site
-	lifted := p.decompose(m, x, body, func(m term.Monoid, body *term.Term) *term.Term {
+	plain := func(m term.Monoid, body *term.Term) *term.Term {
+		return p.Plain(m, x, body, p.whyApart(x, body, site, isTurn))
+	}
+	if term.Find(body, x, isPrefixCount(x)) != nil { // the pairs in order must be counted together
+		if t := p.gather(m, x, p.expose(x, body)); t != nil {
+			return t
+		}
+	}
+	lifted := p.compact(p.decompose(m, x, body, func(m term.Monoid, body *term.Term) *term.Term {
 		if t := p.overRange(m, x, body); t != nil {
 			return t
 		}
-		why := p.whyApart(x, body, site, isTurn)
-		if asksWorld(body, x) {
-			return p.Unliftable(body.Type, why)
-		}
-		return p.Plain(m, x, body, why)
-	})
-	return p.compact(lifted)
+		return plain(m, body)
+	}))
+	if hasOrderedPairs(lifted) {
+		return plain(m, body)
+	}
+	return lifted
 }
 
 // overRange lifts a fold that does not decompose, or returns nil.
@@ -41,7 +49,10 @@ func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
 	if term.Find(body, x, func(t *term.Term) bool { return t.Op == term.Classes }) != nil {
 		return p.classes(m, x, body)
 	}
-	for _, body := range []*term.Term{body, p.expose(x, body)} {
+	if t := p.byValue(m, x, body); t != nil {
+		return t
+	}
+	for _, body := range slices.Compact([]*term.Term{body, p.expose(x, body)}) {
 		y, population, shifted := p.align(x, body)
 		t := p.switchTable(m, y, population, shifted)
 		if t != nil && (p.symbolic || varyingSize(t) <= maxTable || varyingSize(p.compact(t)) <= maxTable) {
@@ -56,17 +67,25 @@ func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
 			return t
 		}
 	}
-	if t := p.classes(m, x, body); t != nil {
-		return t
-	}
-	if turns, ok := n.Int64(); ok && turns <= maxUnrolled && asksWorld(body, x) {
-		all := p.Identity(m, body.Type)
-		for i := range turns {
-			all = p.Combine(m, all, p.Subst(body, x, p.Int(i)))
+	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.byTarget, p.byCounts, p.join, p.byGroups} {
+		if t := lift(m, x, body); t != nil {
+			return t
 		}
-		return all
 	}
 	return nil
+}
+
+// writeOut takes the few turns of a loop that asks a world one by one, or returns nil.
+func (p *planner) writeOut(m term.Monoid, x, body *term.Term) *term.Term {
+	turns, ok := x.Domain.Args[0].Int64()
+	if !ok || turns > maxWrittenTurns || !term.Asks(body, x) {
+		return nil
+	}
+	all := p.Identity(m, body.Type)
+	for i := range turns {
+		all = p.Combine(m, all, p.Subst(body, x, p.Int(i)))
+	}
+	return all
 }
 
 // varyingSize counts the subterms of t that depend on a loop's variable.
@@ -80,25 +99,27 @@ func varyingSize(t *term.Term) (n int) {
 	return n
 }
 
-// asksWorld reports whether t asks a set about an individual that depends on x.
-func asksWorld(t, x *term.Term) bool {
-	return term.Find(t, x, func(t *term.Term) bool {
-		return t.Op == term.Has && t.Args[1].Uses(x) || t.Op == term.Card && t.Args[0].Uses(x)
-	}) != nil
-}
-
 // align renumbers the turns of a loop that asks its sets about ±x + d, as one
 // does that counts down or from 1, so that it asks about the new variable.
 func (p *planner) align(x, body *term.Term) (y *term.Term, population class, aligned *term.Term) {
 	n := x.Domain.Args[0]
 	population = class{lo: p.Int(0), hi: n}
-	has := term.Find(body, x, func(t *term.Term) bool { return t.Op == term.Has && t.Args[1].Uses(x) })
+	has := term.Find(body, x, func(t *term.Term) bool { return (t.Op == term.Has || t.Op == term.ValueOf) && t.Args[1].Uses(x) })
 	if has == nil || has.Args[1] == x {
 		return x, population, body
 	}
 	coef, d, ok := p.Affine(has.Args[1], x)
-	if !ok || !coef.Equals(1) && !coef.Equals(-1) || !outside(d, body, x) {
+	if !ok || !outside(d, p.Tuple(body, n), x) {
 		return x, population, body
+	}
+	return p.renumber(x, body, coef, d)
+}
+
+// renumber returns the loop over x as one over y = coef·x + d, if coef is ±1.
+func (p *planner) renumber(x, body, coef, d *term.Term) (y *term.Term, population class, renumbered *term.Term) {
+	n := x.Domain.Args[0]
+	if !coef.Equals(1) && !coef.Equals(-1) {
+		return x, class{lo: p.Int(0), hi: n}, body
 	}
 	if population = (class{lo: d, hi: p.Add(d, n)}); coef.Equals(-1) {
 		population = class{lo: p.Plus(p.Sub(d, n), 1), hi: p.Plus(d, 1)}
@@ -117,8 +138,13 @@ func (p *planner) expose(x, body *term.Term) *term.Term {
 		t = p.Map(t, expose)
 		switch {
 		case t.Kind() == term.Bool && t.Op != term.If && t.Uses(x):
-			return p.liftChoice(t, x, expose)
+			if lifted := p.liftChoice(t, x, expose); lifted != t {
+				return lifted
+			}
+			return p.asMembership(t, x)
 		case t.Kind() != term.Int:
+		case t.Op == term.Card:
+			return p.prefixCount(t, x)
 		case t.Op == term.Abs:
 			return expose(p.If(p.Less(t.Args[0], p.Int(0)), p.Neg(t.Args[0]), t.Args[0]))
 		case t.Op != term.Min && t.Op != term.Max || t.Is(term.MaybeEmpty|term.Looping):

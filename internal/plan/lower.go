@@ -19,11 +19,11 @@ func (p *planner) lower(t *term.Term) *term.Term {
 func (p *planner) lowerPowers(t *term.Term, lower func(*term.Term) *term.Term) *term.Term {
 	switch {
 	case t.Op == term.Falling:
-		x, product := lower(t.Args[0]), p.Int(1)
+		x, all := lower(t.Args[0]), p.Int(1)
 		for i := range int64(t.N) {
-			product = p.Mul(product, p.Plus(x, -i))
+			all = p.Mul(all, p.Plus(x, -i))
 		}
-		return p.Quo(product, p.BigInt(new(big.Int).MulRange(1, int64(t.N))))
+		return p.Quo(all, p.BigInt(new(big.Int).MulRange(1, int64(t.N))))
 	case t.Op == term.Pow && t.Args[1].Kind() == term.Real:
 		if n := p.wholeNumber(t.Args[1]); n != nil {
 			return p.Pow(lower(t.Args[0]), lower(n))

@@ -20,7 +20,7 @@ func (p *planner) sequential(t *term.Term) *term.Term {
 		return t
 	}
 	for _, v := range t.Vars {
-		if slices.ContainsFunc(t.Body(), func(u *term.Term) bool { return asksWorld(u, v) }) {
+		if slices.ContainsFunc(t.Body(), func(u *term.Term) bool { return term.Asks(u, v) }) {
 			return p.Unliftable(t.Type, p.Why(t))
 		}
 	}
@@ -33,7 +33,7 @@ func (p *planner) check(root *term.Term) *term.Refusal {
 	loops := map[*term.Term]*term.Term{} // the plain loops, by their variables
 	var order []*term.Term
 	term.Walk(root, func(t *term.Term) bool {
-		if t.Op == term.Unliftable && why == nil {
+		if t.Op == term.Unliftable { // the last, since results come after their bounds checks
 			why = p.Why(t)
 		}
 		if t.IsPlain() && p.Why(t) != nil {
@@ -61,6 +61,8 @@ func (p *planner) mayStay(t *term.Term, loops map[*term.Term]*term.Term) bool {
 	case constant:
 		return turns <= maxConstant
 	case mayBeHuge(n):
+		return false
+	case slices.ContainsFunc(t.Body(), func(u *term.Term) bool { return term.Asks(u, t.Vars[0]) }):
 		return false
 	case p.worlds: // the twin is polynomial in any case
 		return true
@@ -142,7 +144,7 @@ func (p *planner) whyApart(x, body *term.Term, loop *term.Site, isTurn bool) *te
 	switch {
 	case use.IsPlain() && p.Why(use) != nil:
 		return p.Why(use)
-	case isTurn && asksWorld(body, x):
+	case isTurn && term.Asks(body, x):
 		why.Category = term.Order
 		why.Reason = "the result depends on which member of the set comes first, and only counts are kept; finish the loop, or leave it with a result that is the same for all"
 	case mayBeHuge(x.Domain.Args[0]):
@@ -152,10 +154,10 @@ func (p *planner) whyApart(x, body *term.Term, loop *term.Site, isTurn bool) *te
 	case use.Op == term.Apply:
 		why.Reason = fmt.Sprintf("%s goes to the recursive function %s, which may tell it from every other individual", name, use.Func.Name) + advice
 	case use.Op == term.Index || use.Op == term.Lookup || use.Op == term.Contains:
-		why.Reason = fmt.Sprintf("%s picks an element here, so every individual may differ; give the few that do a name, and test for them with ==", name)
-	case use.Op == term.Has || use.Op == term.Card:
+		why.Reason = fmt.Sprintf("%s picks an element here that no other individual shares, or that it shares in a way that liftgen cannot count; read each individual's own data, and compare it with == or <", name)
+	case use.Op == term.Has || use.Op == term.Card || use.Op == term.ValueOf || use.Op == term.Preimage:
 		why.Category = term.Order
-		why.Reason = fmt.Sprintf("a set is asked about individuals before, after or beside %s, and only counts are kept; range over the whole population and use != to skip", name)
+		why.Reason = fmt.Sprintf("the world is asked about an individual that depends on %s in a way that liftgen cannot count; ask about %[1]s, a neighbour at a fixed offset, or one target such as rack[%[1]s]", name)
 	default:
 		why.Reason = fmt.Sprintf("the value of %s is used in a calculation, so every individual may differ", name) + advice
 	}
@@ -204,11 +206,11 @@ func (p *planner) firstUse(x, body *term.Term) *term.Term {
 // whyUncounted explains why t, which has the set s as an operand, is no count.
 func (p *planner) whyUncounted(t, s *term.Term) *term.Refusal {
 	why := &term.Refusal{Category: term.Order, Site: t.Site}
-	if t.Op == term.Has || t.Op == term.Card {
-		why.Reason = "which individuals the set is asked about depends on the world, or on an inner loop that does not lift; ask about a parameter, or about the variable of a loop over the population"
+	if t.Op == term.Has || t.Op == term.Card || t.Op == term.ValueOf || t.Op == term.Preimage {
+		why.Reason = "which individuals the world is asked about depends on the world, or on an inner loop that does not lift; ask about a parameter, or about the variable of a loop over the population"
 	} else {
 		why.Category = term.Individual
-		why.Reason = fmt.Sprintf("the set %s is used as a whole, and only counts are kept of it; use its methods Has, Len and All", s.Name)
+		why.Reason = fmt.Sprintf("the world %s is used as a whole, and only counts are kept of it; use its methods", s.Name)
 	}
 	return why
 }

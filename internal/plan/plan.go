@@ -21,6 +21,7 @@ package plan
 
 import (
 	"fmt"
+	"go/types"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -44,11 +45,14 @@ type planner struct {
 	// symbolic is set when switch tables must not be left for run time.
 	symbolic    bool
 	usedClasses bool
+	periods     int // the calls of periodicSum under way
 
 	// known holds wherever the fold in hand is evaluated. The fold may have been
 	// simplified by it, so proofs about the fold may need it too.
 	known     *term.Term
 	presences []presence
+	anyone    *term.Term            // the variable of every Filter
+	shared    map[string]*term.Term // see [planner.share]
 
 	explaining bool
 	folds      []Fold
@@ -66,10 +70,15 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 	for _, f := range funcs {
 		roots = append(roots, f.Body)
 	}
-	p := &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain}
+	start := func(symbolic bool) *planner {
+		anyone := b.Param(types.NewVar(0, nil, "x", types.Typ[types.Int]))
+		anyone.Type = term.IntType
+		return &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain, symbolic: symbolic, anyone: anyone, shared: map[string]*term.Term{}}
+	}
+	p := start(false)
 	lifted, why := p.liftAll(roots, funcs)
 	if why != nil && p.usedClasses { // a table left for run time hides its tests from outer loops
-		p = &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain, symbolic: true}
+		p = start(true)
 		lifted, why = p.liftAll(roots, funcs)
 	}
 	if why != nil {
@@ -154,8 +163,8 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 	}
 	p.Site, t.Name = source.Site, source.Name
 	var result *term.Term
-	if x.Domain.Op == term.Subsets {
-		result, p.worlds = p.subsets(m, x, body), true
+	if x.IsWorld() {
+		result, p.worlds = p.overWorlds(m, x, body), true
 	} else if result = p.individuals(m, x, body, t.IsTurn()); !result.IsPlain() {
 		p.lifted = append(p.lifted, x.Domain.Args[0])
 	}
@@ -168,7 +177,7 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 // refusalIn returns the refusal that the body of a loop over x has already met,
 // if that would spoil the loop's own explanation.
 func (p *planner) refusalIn(body, x *term.Term) (why *term.Refusal) {
-	if x.Domain.Op != term.Subsets || !body.Is(term.Ordered) {
+	if !x.IsWorld() || !body.Is(term.Ordered) {
 		return nil
 	}
 	term.Walk(body, func(t *term.Term) bool {
@@ -191,6 +200,18 @@ func (p *planner) given(c, t, otherwise *term.Term, f func(*term.Term) *term.Ter
 	return p.If(c, f(p.Assume(t, c)), otherwise)
 }
 
+// share returns the term that build made for the same purpose and parts, so that
+// the twin computes it once. Binders are otherwise all distinct.
+func (p *planner) share(purpose string, parts []*term.Term, build func() *term.Term) *term.Term {
+	for _, t := range parts {
+		purpose += fmt.Sprint(" ", t.ID())
+	}
+	if p.shared[purpose] == nil {
+		p.shared[purpose] = build()
+	}
+	return p.shared[purpose]
+}
+
 // isParameter reports whether v is fixed for a whole call of the twin.
 func isParameter(v *term.Term) bool { return v.Obj != nil }
 
@@ -206,6 +227,7 @@ func outside(t, body, x *term.Term) bool {
 }
 
 var (
-	sum = term.Monoid{Op: term.Add}
-	or  = term.Monoid{Op: term.Or}
+	sum     = term.Monoid{Op: term.Add}
+	product = term.Monoid{Op: term.Mul}
+	or      = term.Monoid{Op: term.Or}
 )

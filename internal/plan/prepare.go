@@ -26,12 +26,52 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		}
 	case (t.Op == term.Eq || t.Op == term.Less || t.Op == term.LessEq) && t.Args[0].Kind() == term.Float:
 		return p.compareCounts(p.Map(t, prepare))
+	case t.Op == term.Less && t.Args[0].Kind() == term.Int && p.extremeTest(t) != nil:
+		return prepare(p.extremeTest(t))
+	case t.Op == term.Fold && p.halved(t) != nil:
+		return prepare(p.halved(t))
 	case t.Op == term.Eq && t.Args[1].Equals(0), t.Op == term.Less && t.Args[1].Equals(1):
 		if t.Args[0].Kind() == term.Int && t.Args[0].Op == term.Fold {
 			if some := p.positive(t.Args[0]); some != nil {
 				return p.Not(prepare(some))
 			}
 		}
+	}
+	return nil
+}
+
+// extremeTest writes a comparison of a world's maximum or minimum as a search,
+// which has a far smaller state. It returns nil for any other atom.
+func (p *planner) extremeTest(atom *term.Term) *term.Term {
+	for _, part := range p.Linear(atom.Args[0]).Parts {
+		t := part.Term
+		if t.Op != term.Min && t.Op != term.Max || !slices.ContainsFunc(t.Args, func(u *term.Term) bool {
+			return u.Op == term.Fold && !u.IsTurn() && u.Args[0].Op == term.Range && term.Asks(u.Args[1], u.Vars[0]) ||
+				u.Op == term.Fold && slices.ContainsFunc(u.Free(), func(v *term.Term) bool { return v.Kind() == term.Assignment })
+		}) {
+			continue
+		}
+		// The extreme is past the bound if any operand is. Past it, the atom is crossed.
+		crossed := p.Bool((t.Op == term.Max) == (part.Coef.Sign() < 0))
+		var some func(u *term.Term) *term.Term
+		some = func(u *term.Term) *term.Term {
+			switch {
+			case u.Op == term.Empty:
+				return p.False
+			case u.Op == term.If:
+				return p.If(u.Args[0], some(u.Args[1]), some(u.Args[2]))
+			case u.Op == term.Fold && u.Monoid == t.Op:
+				return p.Fold(or, u.Vars[0], some(u.Args[1]))
+			case u.Op == t.Op:
+				found := p.False
+				for _, arg := range u.Args {
+					found = p.Or(found, some(arg))
+				}
+				return found
+			}
+			return p.Eq(p.Less(p.Add(atom.Args[0], p.Mul(p.BigInt(part.Coef.Num()), p.Sub(u, t))), atom.Args[1]), crossed)
+		}
+		return p.Eq(some(t), crossed)
 	}
 	return nil
 }
@@ -95,7 +135,7 @@ func mayBeHuge(t *term.Term) (huge bool) {
 		case term.Pow, term.Choose:
 			huge = true
 		case term.Fold:
-			huge = huge || t.Monoid == term.Mul || t.Args[0].Op == term.Subsets && t.Monoid == term.Add || t.Args[0].Op == term.Binomials
+			huge = huge || t.Monoid == term.Mul || t.Args[0].Op.OverWorlds() && t.Monoid == term.Add || t.Args[0].Op == term.Binomials
 		}
 		return t.Is(term.Costly) && t.Kind().Exact() && (t.Kind() != term.Int || t.Bounds().Hi == nil)
 	})

@@ -166,9 +166,9 @@ func (e *expander) times(f, g *series) *series {
 	if f == nil || g == nil || len(f.terms)*len(g.terms) > 4*maxTerms {
 		return nil
 	}
-	product := e.made(f.typ, nil, f, g)
+	h := e.made(f.typ, nil, f, g)
 	if f.hasFactorOfK() || g.hasFactorOfK() {
-		product = e.needing(product, product.fragile)
+		h = e.needing(h, h.fragile)
 	}
 	for _, u := range f.terms {
 		for _, v := range g.terms {
@@ -180,10 +180,10 @@ func (e *expander) times(f, g *series) *series {
 					}
 				}
 			}
-			product = e.plus(product, e.made(f.typ, []geometric{{e.Mul(u.in, v.in), e.Mul(u.out, v.out), coefs}}))
+			h = e.plus(h, e.made(f.typ, []geometric{{e.Mul(u.in, v.in), e.Mul(u.out, v.out), coefs}}))
 		}
 	}
-	return product
+	return h
 }
 
 // mapped applies h, which must respect products, to every part of f.

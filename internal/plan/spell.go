@@ -37,8 +37,8 @@ func (p *planner) spell(t *term.Term, spell func(*term.Term) *term.Term) *term.T
 		return p.Node(term.Sub, t.Type, term.Attr{}, args[1], args[0].Args[0])
 	case t.Op == term.Add && t.Kind() == term.Real && isNegative(args[1]):
 		return p.Node(term.Sub, t.Type, term.Attr{}, args[0], p.Neg(args[1]))
-	case t.Op == term.Mul && t.Kind() == term.Real && args[0].Equals(-1):
-		return p.Node(term.Neg, t.Type, term.Attr{}, args[1])
+	case t.Op == term.Mul && t.Kind() == term.Real && args[1].Equals(-1):
+		return p.Node(term.Neg, t.Type, term.Attr{}, args[0])
 	case t.Op == term.Times && args[0].Op == term.Const && p.Finite(args[0]) == p.True && (args[1].Kind() == term.Real || args[0].Equals(1)):
 		return spell(p.Mul(t.Args[0], p.Convert(t.Args[1], t.Type)))
 	case t.Op >= term.Add && t.Op <= term.BitXor && t.Kind() != term.Float:

@@ -38,7 +38,7 @@ func (p *planner) testsOn(x, body *term.Term) (ts tests) {
 		}
 		test, ok := p.Solve(t, x)
 		switch {
-		case t.Op == term.Has && t.Args[1] == x && t.Args[0].Op == term.Var && outside(t.Args[0], body, x):
+		case t.Op == term.Has && t.Args[1] == x && term.WorldOf(t.Args[0]) != nil && outside(t.Args[0], body, x):
 			ts.splits, ts.sets = append(ts.splits, t), true
 		case !ok || !outside(test.Value, body, x):
 			return true
@@ -112,6 +112,11 @@ func (p *planner) sizeOf(c class) *term.Term {
 		return p.Sub(p.sizeOf(rest), p.sizeOf(rest.within(c.out[0], true)))
 	case len(c.in) == 0:
 		return p.Size(p.Sub(c.hi, c.lo))
+	case !slices.ContainsFunc(c.in, func(set *term.Term) bool { return set.Op != term.Filter }):
+		return p.share("size", slices.Concat([]*term.Term{c.lo, c.hi}, distinct(slices.Clone(c.in))), func() *term.Term {
+			x := p.Element("x", p.Population(term.Range, c.hi))
+			return p.individuals(sum, x, p.Indicator(p.contains(c, x)), false)
+		})
 	}
 	return p.Sub(p.Card(p.Max(c.lo, c.hi), c.in...), p.Card(c.lo, c.in...))
 }
@@ -212,16 +217,23 @@ func (t *table) class(c class, body *term.Term) *term.Term {
 	}
 	ts := t.testsOn(t.x, body)
 	if len(ts.splits) == 0 {
-		return t.polynomialSum(c, body)
+		if ranked := t.byRank(c, body); ranked != nil {
+			return ranked
+		} else if ts.splits = t.filters(c, body); len(ts.splits) == 0 {
+			return t.polynomialSum(c, body)
+		}
 	}
 	atom := ts.splits[0]
 	var halves []*term.Term
 	for _, holds := range []bool{true, false} {
 		var half class
-		if test, isCut := t.Solve(atom, t.x); isCut {
+		switch test, isCut := t.Solve(atom, t.x); {
+		case isCut:
 			half = t.below(c, test.Value, holds == test.Holds)
-		} else {
+		case atom.Op == term.Has && atom.Args[1] == t.x:
 			half = c.within(atom.Args[0], holds)
+		default:
+			half = c.within(t.Node(term.Filter, term.SetType, term.Attr{}, t.anyone, t.Subst(atom, t.x, t.anyone)), holds)
 		}
 		fold := t.class(half, t.Assuming(t.Literal(term.Literal{Atom: atom, Holds: holds}), t.x)(body))
 		if fold == nil {
@@ -232,66 +244,36 @@ func (t *table) class(c class, body *term.Term) *term.Term {
 	return t.Combine(t.m, halves...)
 }
 
-// maxDegree bounds the polynomials that are summed in closed form.
-const maxDegree = 12
+// maxFilters bounds the tests by which one set's members are told apart.
+const maxFilters = 3
 
-// polynomialSum sums a polynomial f in x over c, or returns nil. By Newton's
-// formula, with Δf(x) = f(x+1) - f(x),
-//
-//	f(lo) + … + f(lo+n-1) = Σⱼ C(n, j+1) Δʲf(lo).
-func (t *table) polynomialSum(c class, f *term.Term) *term.Term {
-	degree := t.degree(f, t.x)
-	if t.m != sum || !f.Kind().Exact() || degree > maxDegree || len(c.in)+len(c.out) > 0 {
+// filters returns the tests in body that split a set's members into classes
+// which can be counted without looking at each: remainders, and questions to the
+// world of an outer loop. Tests of data are left for a sweep.
+func (t *table) filters(c class, body *term.Term) (atoms []*term.Term) {
+	sets := slices.Concat(c.in, c.out)
+	if !slices.ContainsFunc(sets, func(set *term.Term) bool { return set.Op != term.Filter }) || len(sets) > maxFilters+1 {
 		return nil
 	}
-	var values []*term.Term
-	for i := range int64(degree + 1) {
-		values = append(values, t.Subst(f, t.x, t.Plus(c.lo, i)))
-	}
-	n, total := t.sizeOf(c), t.ZeroOf(f.Type)
-	for j := range degree + 1 {
-		ways := n
-		if j > 0 {
-			ways = t.Node(term.Falling, term.IntType, term.Attr{N: j + 1}, n)
+	term.Walk(body, func(u *term.Term) bool {
+		if !u.Uses(t.x) || u.Kind() != term.Bool || u.Op == term.If {
+			return u.Uses(t.x)
 		}
-		total = t.Add(total, t.Times(t.compact(values[0]), ways))
-		for i := range len(values) - 1 {
-			values[i] = t.Sub(values[i+1], values[i])
+		ownWorld := slices.ContainsFunc(sets, func(set *term.Term) bool { return term.WorldOf(set) != nil && u.Uses(term.WorldOf(set)) })
+		isRemainder := isIntTest(u) && term.Find(u, t.x, isDivision) != nil && !readsData(u, t.x) && !term.Asks(u, t.x)
+		if !ownWorld && !u.Is(term.Looping) && outside(t.Subst(u, t.x, t.anyone), body, t.x) && (isRemainder || u.Op == term.Has && u.Args[1].Op != term.Add) {
+			atoms = append(atoms, u)
 		}
-		values = values[:len(values)-1]
-	}
-	for i, who := range t.roster.named {
-		total = t.Sub(total, t.If(t.And(t.roster.counts[i], t.contains(c, who)), t.Subst(f, t.x, who), t.ZeroOf(f.Type)))
-	}
-	return total
+		return true
+	})
+	return atoms
 }
 
-// degree returns the degree of t in x, or more than maxDegree if t is no polynomial.
-func (p *planner) degree(t, x *term.Term) int {
-	memo := map[*term.Term]int{}
-	var degree func(t *term.Term) int
-	degree = func(t *term.Term) (d int) {
-		if d, ok := memo[t]; ok || !t.Uses(x) {
-			return d
-		}
-		switch {
-		case t == x:
-			d = 1
-		case t.Op == term.Add, t.Op == term.If && !t.Args[0].Uses(x), t.Op == term.Convert && t.Kind() == term.Rat && t.Args[0].Kind() == term.Int:
-			for _, arg := range t.Args {
-				d = max(d, degree(arg))
-			}
-		case t.Op == term.Mul:
-			for _, arg := range t.Args {
-				d += degree(arg)
-			}
-		case t.Op == term.Falling:
-			d = t.N * degree(t.Args[0])
-		default:
-			d = maxDegree + 1
-		}
-		memo[t] = min(d, maxDegree+1)
-		return memo[t]
-	}
-	return degree(t)
+func isIntTest(t *term.Term) bool {
+	return (t.Op == term.Eq || t.Op == term.Less) && t.Args[0].Kind() == term.Int
+}
+
+// readsData reports whether t looks something up by x.
+func readsData(t, x *term.Term) bool {
+	return term.Find(t, x, func(t *term.Term) bool { return t.Op == term.Index || t.Op == term.Lookup || t.Op == term.Contains }) != nil
 }

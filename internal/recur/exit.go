@@ -101,8 +101,8 @@ func (s *solver) firstExit(leaves *term.Term) (early, stop *term.Term) {
 	switch {
 	case leaves == s.False && s.domain() != term.Forever:
 		return s.False, nil
-	case s.domain() == term.Subsets:
-		stop = s.unordered(term.SetType, culprit(leaves, s.index), "the world in which the loop ends")
+	case s.domain().OverWorlds():
+		stop = s.unordered(s.index.Type, culprit(leaves, s.index), "the world in which the loop ends")
 		if leaves.Uses(s.olds()...) {
 			return s.unordered(term.BoolType, culprit(leaves, s.olds()...), "whether the loop ends here"), stop
 		}
@@ -167,7 +167,7 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 		return nil
 	}
 	values := map[*term.Term]*term.Term{s.index: turn}
-	if s.domain() != term.Subsets {
+	if !s.domain().OverWorlds() {
 		values[s.unbounded] = turn
 	}
 	for _, v := range s.vars {
@@ -176,7 +176,7 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 			values[v.Old] = v.atExit
 		case v.after == nil:
 			values[v.Old] = s.sequential(v)
-		case early && s.domain() == term.Subsets:
+		case early && s.domain().OverWorlds():
 			values[v.Old] = s.whole(v, s.unordered(v.Init.Type, culprit(v.Next, v.Old), "since the loop ends early, this total"))
 		default:
 			s.subject = v.Old.Name
@@ -205,13 +205,13 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 	switch {
 	case s.domain() == term.Forever:
 		return atStop(c)
-	case flag != nil && s.domain() == term.Subsets:
+	case flag != nil && s.domain().OverWorlds():
 		return s.unordered(term.BoolType, culprit(c, s.olds()...), "whether this panics")
 	case flag != nil && early == s.False:
 		return s.sequential(flag)
 	case flag != nil:
 		return s.Or(s.sequential(flag), s.And(early, atStop(c)))
-	case s.domain() == term.Subsets: // the panic comes first in some order of the worlds
+	case s.domain().OverWorlds(): // the panic comes first in some order of the worlds
 		return s.exists(nil, c)
 	}
 	some := s.exists(s.turns(), c)

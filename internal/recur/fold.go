@@ -129,7 +129,7 @@ func (s *solver) lastWrite(f fold, r recurrence, c change) func(n *term.Term) *t
 		}
 		switch {
 		case f.Op == term.Invalid && !written.Uses(s.index):
-		case s.domain() == term.Subsets:
+		case s.domain().OverWorlds():
 			written = s.unordered(r.old.Type, culprit(r.next, r.old), "the last value assigned here")
 		default:
 			last := s.turn(term.Max, n, c.resets)
@@ -167,7 +167,7 @@ func (s *solver) absorbing(f fold, r recurrence, c change) func(n *term.Term) *t
 	return func(n *term.Term) *term.Term {
 		zero := s.Number(term.RealType, 0)
 		ordered := s.Trap(term.RealType, "a product is set to 0 and meets Inf or NaN, so its value depends on the order of the turns")
-		if !slices.ContainsFunc(r.next.Free(), func(v *term.Term) bool { return v.Kind() == term.Set }) {
+		if !slices.ContainsFunc(r.next.Free(), func(v *term.Term) bool { return v.IsWorld() }) {
 			ordered = s.lastWrite(f, r, c)(n)
 		}
 		product := s.Mul(r.init, s.foldOver(f.Monoid, n, s.Assume(c.by, s.Not(c.resets))))

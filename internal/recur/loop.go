@@ -27,7 +27,7 @@ import (
 // A Loop describes one turn. Its terms may use Index and the Old of any Var.
 type Loop struct {
 	Site  *term.Site
-	Index *term.Term // ranges over a Range, Subsets or Forever
+	Index *term.Term // ranges over a Range, over worlds, or Forever
 	Vars  []Var
 	Exits []*term.Term // disjoint conditions under which the turn leaves the loop
 	Watch []*term.Term // conditions under which the turn panics
@@ -185,7 +185,7 @@ func (s *solver) open(t *term.Term) *term.Term {
 // A loop over worlds has no first turns: n is ignored.
 func (s *solver) over(n, body *term.Term) (x, renamed *term.Term) {
 	domain := s.index.Domain
-	if domain.Op != term.Subsets {
+	if !domain.Op.OverWorlds() {
 		domain = s.Population(term.Range, n)
 	}
 	x = s.Element(s.index.Name, domain)
@@ -216,7 +216,7 @@ func (s *solver) turn(op term.Op, n, c *term.Term) *term.Term {
 // asksWorld reports whether t tests the index for membership of a set. The
 // order of such turns is lost when a world is reduced to counts.
 func (s *solver) asksWorld(t *term.Term) bool {
-	return term.Find(t, s.index, func(t *term.Term) bool { return t.Op == term.Has }) != nil
+	return term.Asks(t, s.index)
 }
 
 // unordered stands for a value that depends on the order of worlds.

@@ -59,7 +59,7 @@ func (s *solver) group(ts ...*term.Term) []*variable {
 
 // sequential returns v's value when the loop ends, computed turn by turn.
 func (s *solver) sequential(v *variable) *term.Term {
-	if s.domain() == term.Subsets {
+	if s.domain().OverWorlds() {
 		return s.whole(v, s.Unliftable(v.Init.Type, s.noFold(v)))
 	}
 	group := s.group(v.Old)

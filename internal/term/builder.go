@@ -129,7 +129,7 @@ func traitsOf(t *Term) Trait {
 	if t.Kind() == Real {
 		traits |= some & Accumulated
 		switch {
-		case t.Op == Fold, t.Op == Proj, t.Op == Index, t.Op == Times, t.Op == Unliftable, t.Op == Trap,
+		case t.Op == Fold, t.Op == Method, t.Op == Proj, t.Op == Index, t.Op == Times, t.Op == Unliftable, t.Op == Trap,
 			t.Op == Pow && t.Args[1].Kind() == Int:
 			traits |= Accumulated
 		}
@@ -212,6 +212,8 @@ func (b *Builder) Element(name string, domain *Term) *Term {
 	switch domain.Op {
 	case Subsets:
 		v = b.NewVar(name, SetType)
+	case Assignments:
+		v = b.NewVar(name, AssignmentType)
 	case Range, Classes:
 		v = b.Bounded(name, upTo(domain.Args[0].bounds, -1))
 	case Binomials:

@@ -211,6 +211,10 @@ func (b *Builder) limits(p Part) []*Term {
 	case !up:
 	case t.Op == Card:
 		return []*Term{b.Size(t.Args[0])}
+	case t.Op == ValueOf && t.Args[0].Domain != nil:
+		return []*Term{b.Plus(t.Args[0].Domain.Args[1], -1)}
+	case (t.Op == Rem || t.Op == Mod) && t.Args[1].bounds.nonNegative():
+		return []*Term{b.Size(b.Plus(t.Args[1], -1))}
 	case t.Domain == nil:
 	case t.Domain.Op == Range || t.Domain.Op == Classes:
 		return []*Term{b.Plus(t.Domain.Args[0], -1)}

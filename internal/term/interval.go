@@ -245,6 +245,10 @@ func rawBounds(t *Term) Interval {
 		return unsigned(63)
 	case Card:
 		return upTo(arg(0), 0)
+	case ValueOf:
+		if domain := t.Args[0].Domain; domain != nil {
+			return upTo(domain.Args[1].bounds, -1)
+		}
 	case Choose, GCD, Sqrt, Denom, PowMod:
 		return naturals
 	case Fold:
@@ -264,6 +268,9 @@ func importBounds(t *Term) Interval {
 	typ := t.Args[0].Type.Go
 	if _, isBig := typ.Underlying().(*types.Struct); isBig {
 		return Interval{}
+	}
+	if t.Text == Count {
+		return unsigned(63)
 	}
 	return ValuesOf(typ, t.Text)
 }

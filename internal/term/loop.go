@@ -33,37 +33,6 @@ func (b *Builder) Binomials(n, lo, hi, in, out *Term) *Term {
 	return b.Node(Binomials, domainType, Attr{}, n, lo, hi, in, out)
 }
 
-// Has reports whether the individual x is in a set.
-func (b *Builder) Has(set, x *Term) *Term {
-	switch {
-	case set.Op == If:
-		return b.ite(set.Args[0], b.Has(set.Args[1], x), b.Has(set.Args[2], x))
-	case set.Op == Zero, set.Domain != nil && b.InRange(x, set.Domain.Args[0]) == b.False:
-		return b.False
-	}
-	return b.Node(Has, BoolType, Attr{}, set, x)
-}
-
-// Card returns how many of [0, n) are in every one of the sets.
-func (b *Builder) Card(n *Term, sets ...*Term) *Term {
-	if len(sets) == 0 {
-		return b.Size(n)
-	}
-	sets = slices.Clone(sets)
-	slices.SortFunc(sets, ByID)
-	sets = slices.Compact(sets)
-	limits := []*Term{unsized(n)}
-	for _, s := range sets {
-		if s.Domain != nil {
-			limits = append(limits, s.Domain.Args[0])
-		}
-	}
-	if n = b.Min(limits...); b.Less(b.Int(0), n) == b.False {
-		return b.Int(0)
-	}
-	return b.Node(Card, IntType, Attr{}, slices.Concat([]*Term{n}, sets)...)
-}
-
 // Fold combines body over the values of x in x's domain.
 func (b *Builder) Fold(m Monoid, x, body *Term) *Term {
 	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x}, body)

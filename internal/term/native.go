@@ -10,6 +10,9 @@ const (
 	Float64  = "Float64"
 )
 
+// Count is the class of an imported int64 that is never negative.
+const Count = "Count"
+
 // Import returns the Go value x as a term of type typ. If x's type is a type
 // parameter, class says what it is.
 func (b *Builder) Import(x *Term, typ *Type, class string) *Term {

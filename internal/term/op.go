@@ -28,6 +28,10 @@ const (
 	Finite // x
 	Has    // set, individual
 
+	ValueOf  // assignment, an individual of its population
+	Preimage // assignment, value: the set of those that have it
+	Filter   // a variable, a condition on it: the set of those that satisfy it
+
 	// Monoids. A Bool is an If, so And, Or and Xor are only a Fold's Monoid.
 	Add
 	Mul
@@ -105,16 +109,24 @@ const (
 	Apply // operands of Func
 
 	// Domains, and the loops over them.
-	Range     // n: the integers in [0, n)
-	Forever   // the integers from 0
-	Subsets   // n: the subsets of [0, n)
-	Classes   // n, N named individuals, cuts: a representative and a size for each class of [0, n)
-	Binomials // n, lo, hi, in, out: each k in [lo, hi), weighted C(n,k) inᵏ outⁿ⁻ᵏ
-	Card      // n, sets: how many of [0, n) are in all the sets
-	Fold      // domain | body, combined by Monoid
-	Iterate   // domain, initial values | stop, next values: see [Builder.Iterate]
-	Tabulate  // length | element
-	Update    // array, then triples (condition, index, value): only as a next value of Iterate
+	Range       // n: the integers in [0, n)
+	Forever     // the integers from 0
+	Subsets     // n: the subsets of [0, n)
+	Assignments // n, m: the functions from [0, n) to [0, m)
+	Classes     // n, N named individuals, cuts: a representative and a size for each class of [0, n)
+	Binomials   // n, lo, hi, in, out: each k in [lo, hi), weighted C(n,k) inᵏ outⁿ⁻ᵏ
+	Card        // n, sets: how many of [0, n) are in all the sets
+	Before      // n, N sets, more sets: how many pairs y < x < n have y in the first and x in the others
+	Fold        // domain | body, combined by Monoid
+	Iterate     // domain, initial values | stop, next values: see [Builder.Iterate]
+	Tabulate    // length | element
+	Update      // array, then triples (condition, index, value): only as a next value of Iterate
+
+	// Calls of package kernel. Their integers are Go's int64s.
+	Kernel    // a Range that says what it costs, then operands of the function Text, after the run unless N is 1
+	Method    // receiver, operands of the method Text; or its field, if N is 1
+	Composite // the elements of a list or array, or the fields that Text names
+	Closure   // a Range that says how often it is called | results
 )
 
 // traits are those that an Op has whatever its operands are.
@@ -124,12 +136,15 @@ func (op Op) traits() Trait {
 		return Partial | Costly
 	case Unliftable:
 		return Ordered
-	case Fold, Iterate, Tabulate:
+	case Fold, Iterate, Tabulate, Closure:
 		return Costly | Looping
-	case Pow, PowCount, PowerAt, PowMod, Choose, Call:
+	case Pow, PowCount, PowerAt, PowMod, Choose, Call, Kernel:
 		return Costly
 	case Empty:
 		return MaybeEmpty
 	}
 	return 0
 }
+
+// OverWorlds reports whether op is a domain of worlds, which come in no order.
+func (op Op) OverWorlds() bool { return op == Subsets || op == Assignments }

@@ -36,6 +36,9 @@ func (b *Builder) arithmetic(op Op, x, y *Term) *Term {
 			return t
 		}
 	}
+	if op == Mul && x.Kind() == Real && y.id < x.id && y.Op != Const || op == Mul && x.Op == Const { // one spelling, with a constant last
+		x, y = y, x
+	}
 	return b.Node(op, x.Type, Attr{}, x, y)
 }
 

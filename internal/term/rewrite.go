@@ -163,6 +163,8 @@ func (b *Builder) Rebuild(t *Term, args []*Term) *Term {
 		return b.Proj(args[0], t.N)
 	case Range, Subsets:
 		return b.Population(t.Op, args[0])
+	case Assignments:
+		return b.Assignments(args[0], args[1])
 	case Card:
 		return b.Card(args[0], args[1:]...)
 	case Fold:

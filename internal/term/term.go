@@ -54,6 +54,8 @@ type Attr struct {
 	Go     types.Type
 	Func   *Func
 	Monoid Op
+	// Cost lists the factors of a Kernel's cost, as in "n·log n", where n is its Range.
+	Cost string
 }
 
 // A Func is a function of the source that stays a function: a user's monoid,
@@ -119,13 +121,16 @@ func (t *Term) Body() []*Term { return t.Args[t.scope():] }
 
 func (t *Term) scope() int {
 	switch t.Op {
-	case Fold, Tabulate:
+	case Fold, Tabulate, Closure:
 		return 1
 	case Iterate:
 		return len(t.Args) / 2
 	}
 	return len(t.Args)
 }
+
+// IsWorld reports whether t is the variable of a loop over worlds.
+func (t *Term) IsWorld() bool { return t.Domain != nil && t.Domain.Op.OverWorlds() }
 
 // Allocates reports whether evaluating t makes memory that the caller may write to.
 func (t *Term) Allocates() bool {
