@@ -5,11 +5,15 @@ import (
 	"math/bits"
 )
 
+// Transitions are gathered, up to maxHeld cells, for a bag of longBag cells.
+const longBag, maxHeld = 256, 16
+
 // A chain is a layer that takes in one stretch of individuals after another.
 type chain[T any] struct {
 	*folder[T]
 	now, spare *layer[T]
-	states     int64 // that a transition may start in
+	held       *layer[T] // transitions that are yet to multiply now, or nil
+	states     int64     // that a transition may start in
 
 	planned        effort
 	stepped, steps float64 // individuals taken singly: so far, and in all
@@ -55,12 +59,12 @@ func (t *tariff) squaring(n int64) (q quote) {
 		q.cost += ops * (cellCost + longCost(t.bitsEach*float64(a), t.bitsEach*float64(b)))
 	}
 	for m := n; m > 1; m /= 2 {
-		half, whole := t.power(m/2), t.power(m)
-		charge(t.states*convolution(half, half, whole), m/2, m/2)
+		half, square := t.power(m/2), t.power(m&^1)
+		charge(t.states*convolution(half, half, square), m/2, m/2)
 		if m%2 != 0 {
-			charge(t.fan*whole, m, 0)
+			charge(convolution(square, t.fan, t.power(m)), m, 0)
 		}
-		q.cells = max(q.cells, t.states*t.states*(half+max(half, whole)))
+		q.cells = max(q.cells, 2*t.states*t.states*max(half, square))
 	}
 	before, after := t.after(0), t.after(n)
 	charge(t.origins*convolution(before, t.power(n), after), n, 0)
@@ -139,6 +143,7 @@ func (c *chain[T]) plan(origins, states, choices float64) {
 // take multiplies the chain by the nth power of a transition.
 func (c *chain[T]) take(transition *layer[T], n int64, squared bool) {
 	if squared {
+		c.flush()
 		c.push(c.power(transition, c.states, n))
 		return
 	}
@@ -146,10 +151,42 @@ func (c *chain[T]) take(transition *layer[T], n int64, squared bool) {
 		if len(c.now.strips) == 0 {
 			return
 		}
-		c.push(transition)
+		c.gather(transition)
 		if c.stepped++; watched[T]() && c.growth.due(c.stepped) {
 			c.planned.with(c.project(&c.growth, c.now, c.stepped, c.steps)/2, 0).afford(c.r)
 		}
+	}
+}
+
+// gather is push, except that it may hold the transition back until [chain.flush].
+//
+// A long bag is better multiplied by the product of several transitions, as
+// long as that has fewer cells than they have together. For a count, k of them
+// then take k+1 passes over the bag instead of 2k. Exact weights gain nothing,
+// as they are then multiplied by longer numbers.
+func (c *chain[T]) gather(transition *layer[T]) {
+	if c.held == nil {
+		if watched[T]() || c.states > 1 || c.axis == noAxis || len(c.now.cells) < longBag || len(transition.cells) > maxHeld {
+			c.push(transition)
+			return
+		}
+		c.held = c.identity(1)
+	}
+	both := new(layer[T])
+	c.product(both, c.held, transition)
+	if len(both.cells) >= len(c.held.cells)+len(transition.cells) || len(both.cells) > maxHeld {
+		c.flush()
+		c.push(transition)
+		return
+	}
+	c.held = both
+}
+
+// flush multiplies the chain by the transitions that are held back.
+func (c *chain[T]) flush() {
+	if c.held != nil {
+		c.push(c.held)
+		c.held = nil
 	}
 }
 

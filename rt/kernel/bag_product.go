@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"github.com/liftgen/liftgen/rt/num"
 )
 
@@ -66,7 +68,13 @@ func (f *folder[T]) product(dst, a, b *layer[T]) {
 	} else {
 		f.pairs(a, b, &lim, func(at place, p, q *strip) { f.widen(dst, at, f.overlay(p, q, &lim)) })
 		dst.allocate()
-		f.pairs(a, b, &lim, func(at place, p, q *strip) { f.convolve(dst, at, f.overlay(p, q, &lim), a.run(p), b.run(q)) })
+		// In the square of a single bag, each product comes up twice.
+		square := a == b && !slices.ContainsFunc(a.strips, func(s strip) bool { return s.from != 0 || s.to != 0 })
+		f.pairs(a, b, &lim, func(at place, p, q *strip) {
+			if !square || p.offset <= q.offset {
+				f.convolve(dst, at, f.overlay(p, q, &lim), a.run(p), b.run(q), square)
+			}
+		})
 	}
 	if f.rescale != nil {
 		for i, ok := range dst.filled {
@@ -156,7 +164,9 @@ func (l *layer[T]) run(s *strip) cellRun[T] {
 }
 
 // convolve adds the product of two strips to dst, which has room for it.
-func (f *folder[T]) convolve(dst *layer[T], at place, o overlay, long, short cellRun[T]) {
+// If mirrored is set, it stands for their product in the other order too,
+// unless they are the same strip.
+func (f *folder[T]) convolve(dst *layer[T], at place, o overlay, long, short cellRun[T], mirrored bool) {
 	if o.lo > o.hi {
 		return
 	}
@@ -166,9 +176,18 @@ func (f *folder[T]) convolve(dst *layer[T], at place, o overlay, long, short cel
 	s := &dst.strips[dst.index[at]]
 	out, base := dst.run(s), int(min((o.origin-s.sums[f.axis])/f.stride, int64(s.n)))
 	for j := max(o.lo-len(long.cells)+1, 0); j <= min(o.hi, len(short.cells)-1); j++ {
-		if short.filled[j] {
-			f.addScaled(out, base+j, long, max(o.lo-j, 0), min(o.hi-j+1, len(long.cells)), short.cells[j])
+		if !short.filled[j] {
+			continue
 		}
+		w, start, end := short.cells[j], max(o.lo-j, 0), min(o.hi-j+1, len(long.cells))
+		if mirrored {
+			if &long.cells[0] == &short.cells[0] {
+				f.addScaled(out, base+j, long, max(start, j), min(end, j+1), w)
+				start = max(start, j+1)
+			}
+			w = f.add(w, w)
+		}
+		f.addScaled(out, base+j, long, start, end, w)
 	}
 }
 

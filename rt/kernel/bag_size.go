@@ -22,7 +22,7 @@ const (
 // that are within the reach and the limits and a whole number of strides apart.
 //
 // The ways: m individuals, each making one of d kinds of move, give one of
-// C(m+d-1, m) multisets of moves.
+// C(m+d-1, m) multisets of moves. The same goes for each key by itself.
 //
 // A limit on one key also holds back the others. Say that it is Hi, and that it
 // leaves a slack S over the least total. Compared with the move that adds least
@@ -33,15 +33,16 @@ const (
 type gauge struct {
 	*survey
 	strides totals
+	values  [len(totals{})]float64 // distinct increments
 	widest  [len(totals{})]float64
 	kinds   float64 // distinct moves
 	ways    float64 // a bound for all runs
 }
 
 func (s *survey) gauge() *gauge {
-	g := &gauge{survey: s, kinds: s.countKinds(), ways: math.Inf(1)}
+	g := &gauge{survey: s, kinds: s.distinct(0, len(s.keys)), ways: math.Inf(1)}
 	for i := range s.keys {
-		g.strides[i], g.widest[i] = s.spacing(i)
+		g.strides[i], g.values[i], g.widest[i] = s.spacing(i), s.distinct(i, i+1), math.Inf(1)
 	}
 	for i, k := range s.keys {
 		if k.Hi < math.MaxInt64 && !k.Max && (k.Cap <= 0 || k.Hi < k.Cap) {
@@ -54,13 +55,14 @@ func (s *survey) gauge() *gauge {
 	return g
 }
 
-// countKinds returns the number of distinct moves, or a bound if it is large.
-func (s *survey) countKinds() float64 {
+// distinct returns the number of moves that differ in the keys first..end-1,
+// or a bound if it is large.
+func (s *survey) distinct(first, end int) float64 {
 	seen := map[totals]bool{}
 	for m := range s.moves {
 		s.r.Poll()
 		var sums totals
-		copy(sums[:], s.move(m))
+		copy(sums[:], s.move(m)[first:end])
 		if seen[sums] = true; len(seen) > maxKinds {
 			return float64(s.moves)
 		}
@@ -68,30 +70,22 @@ func (s *survey) countKinds() float64 {
 	return float64(len(seen))
 }
 
-// spacing returns a stride such that the values of a key after any one run of
-// individuals differ by multiples of it, and a bound on how many there are.
-func (s *survey) spacing(key int) (stride int64, widest float64) {
+// spacing returns a stride such that the values of a key that is added up,
+// after any one run of individuals, differ by multiples of it.
+func (s *survey) spacing(key int) int64 {
 	k := s.keys[key]
 	gcd := num.I(max(k.Cap, 0))
-	values := map[int64]bool{}
 	for _, st := range s.stretches {
-		s.r.Poll()
 		base := num.I(s.move(st.first)[key])
 		if k.Cap > 0 {
 			base = zero
 		}
-		for m := st.first; m < st.end; m++ {
-			if v := s.move(m)[key]; k.Max {
-				values[v] = true
-			} else if !gcd.Eq(one) {
-				gcd = gcd.GCD(num.I(v).Sub(base))
-			}
+		for m := st.first; m < st.end && !gcd.Eq(one); m++ {
+			s.r.Poll()
+			gcd = gcd.GCD(num.I(s.move(m)[key]).Sub(base))
 		}
 	}
-	if k.Max {
-		return 1, float64(len(values))
-	}
-	return max(gcd.Int64(), 1), math.Inf(1)
+	return max(gcd.Int64(), 1)
 }
 
 // holdBack tightens g by an upper or a lower limit on a key.
@@ -145,7 +139,7 @@ func multisets(m, d float64) float64 {
 func (g *gauge) width(key int, covered *reach, lim *limits) float64 {
 	k := g.keys[key]
 	if k.Max {
-		return g.widest[key]
+		return g.values[key]
 	}
 	lo, hi := covered[key].least.Max(num.I(lim.lo[key])), covered[key].most.Min(num.I(lim.hi[key]))
 	if k.Cap > 0 {
@@ -160,9 +154,12 @@ type bulk struct{ box, ways float64 }
 // bulk bounds the bag of m individuals with the given reach.
 func (g *gauge) bulk(covered *reach, m int64) bulk {
 	b, lim := bulk{1, min(g.ways, multisets(float64(m), g.kinds))}, g.limits(covered)
+	byKey := 1.0
 	for i := range g.keys {
-		b.box *= g.width(i, covered, &lim)
+		width := g.width(i, covered, &lim)
+		b.box, byKey = b.box*width, byKey*min(width, multisets(float64(m), g.values[i]))
 	}
+	b.ways = min(b.ways, byKey)
 	return b
 }
 

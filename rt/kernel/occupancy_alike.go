@@ -83,7 +83,8 @@ func (p *powering[T]) rowsOf(m int64) float64 {
 // loadsOf bounds the total loads of m bins.
 func (p *powering[T]) loadsOf(m int64) float64 {
 	least, most := p.f.strips[0].sums[p.load], p.f.strips[len(p.f.strips)-1].sums[p.load]
-	return min(float64(m)*float64(most-least), float64(p.N)) + 1
+	// The other bins must be able to take the rest.
+	return min(float64(min(m, p.M-m))*float64(most-least), float64(p.N)) + 1
 }
 
 // tariff prices powers of a series with the given terms and rows.

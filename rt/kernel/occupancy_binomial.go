@@ -30,7 +30,7 @@ func (p *powering[T]) priceBinomial() quote {
 		a.power = a.after
 	}
 	start, rest := a.squaring(p.M-others), b.stepping(others+1)
-	held := (float64(others) + 1) * a.after(p.M)
+	held := (float64(others) + 1) * a.after(p.M/2)
 	return quote{ops: start.ops + held*first + rest.ops, cells: start.cells + held + rest.cells + p.rowsOf(p.M)}
 }
 

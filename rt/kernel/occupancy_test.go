@@ -117,6 +117,9 @@ func TestOccupancyKeepsRareEventsAccurate(t *testing.T) {
 		require.InEpsilon(t, 1, r.Float64(b.Weight(int64(e)).Quo(r.IntReal(want))), 1e-12)
 	}
 
+	b = countBins(r, 1e5, 2, anySum, isEmpty)
+	require.InEpsilon(t, 2, r.Float64(b.Weight(1)), 1e-12)
+
 	b = countBins(r, 50, m, anySum, isEmpty)
 	require.EqualValues(t, 50, b.Len())
 	require.EqualValues(t, int64(m-1), b.Sum(49, 0))

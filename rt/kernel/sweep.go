@@ -87,6 +87,7 @@ func (w *sweeper[T]) sweepAll() {
 		})
 		w.take(&transition, st.n, st.squared)
 	}
+	w.flush()
 }
 
 // surveyMoves calls the step for each stretch, window and variant, and returns

@@ -175,6 +175,7 @@ func (w *sweeper[T]) runClosed(x, n int64) bool {
 	plain.planned = plain.effort(q.ops, q.cells)
 	plain.planned.afford(w.r)
 	plain.take(&transition, n, squared)
+	plain.flush()
 
 	w.now.reset(reach{})
 	for at, weight := range plain.each(plain.now) {

@@ -196,6 +196,20 @@ func TestSweepOfAlikeAgreesWithUnlike(t *testing.T) {
 	}
 }
 
+// Only long bags have their transitions gathered.
+func TestSweepOfLongBagsAgreesWithRunning(t *testing.T) {
+	add, mul := func(x, y uint64) uint64 { return x + y }, func(x, y uint64) uint64 { return x * y }
+	step := func(t *Turn) (uint64, Sums) {
+		return uint64(2*t.X + 1 + 2*t.At(0)), Sums{t.At(0) * (1 + 9*Count(t.X%7 == 0))}
+	}
+	for _, k := range []Key{anySum, cappedAt(400), {Lo: 300, Hi: 500}} {
+		s := Shape{N: 400, Values: 2, Keys: []Key{k}}
+		got := Sweep(new(num.Run), s, 1, add, mul, step)
+		s.Running = true
+		require.Equal(t, Sweep(new(num.Run), s, 1, add, mul, step), got)
+	}
+}
+
 func sweepInts(r *num.Run, s Shape, step func(*Turn) (num.Int, Sums)) *Bag[num.Int] {
 	return Sweep(r, s, one, num.Int.Add, num.Int.Mul, step)
 }
