@@ -30,6 +30,7 @@ type explainedLoop struct {
 	Table      []plan.Row `json:"table,omitempty"`
 	Statistics []string   `json:"statistics,omitempty"`
 	Plan       string     `json:"plan"`
+	Depends    string     `json:"depends,omitempty"`
 }
 
 func (c *command) explain(dirs []*load.Dir) int {
@@ -75,7 +76,7 @@ func explanationOf(fset *token.FileSet, twin *lift.Twin) explanation {
 	}
 	for _, f := range twin.Plan.Folds {
 		if loop := f.Site.InnermostLoop(); loop != nil {
-			e.Loops = append(e.Loops, explainedLoop{positionOf(fset.Position(loop.Pos)), loop.Loop, f.Name, f.Monoid, f.Table, f.Statistics, f.Plan})
+			e.Loops = append(e.Loops, explainedLoop{positionOf(fset.Position(loop.Pos)), loop.Loop, f.Name, f.Monoid, f.Table, f.Statistics, f.Plan, f.Depends})
 		}
 	}
 	return e
@@ -102,5 +103,8 @@ func (c *command) printExplanation(e explanation) {
 			fmt.Fprintf(c.stdout, "    statistics: %s\n", strings.Join(l.Statistics, ", "))
 		}
 		fmt.Fprintf(c.stdout, "    plan: %s\n", l.Plan)
+		if l.Depends != "" {
+			fmt.Fprintf(c.stdout, "    cost: %s\n", l.Depends)
+		}
 	}
 }

@@ -15,7 +15,7 @@ const _ = kernel.UpgradeLiftgenForVersion1
 // O(c.Nodes·log c.Nodes) arithmetic operations, where failures takes
 // O(2^c.Nodes·c.Nodes).
 //
-//lift:sum 6c92680678d48cb3
+//lift:sum bb168c1c94ab2275
 func (c Cluster) Failures() (result []float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -32,9 +32,9 @@ func (c Cluster) Failures() (result []float64) {
 		powers := run.Powers(fails2)
 		present := c.Leader >= 0 && c.Leader < c.Nodes
 		v := kernel.Count(present)
-		rest := size - v
 		v2 := run.Real(1).Sub(fails)
 		powers2 := run.Powers(run.Real(1).Sub(fails2))
+		rest := size - v
 		dist := kernel.Make[float64](&run, sum)
 		for i := range kernel.Range(&run, num.I(int64(len(dist)))) {
 			v3 := run.Real(0)
@@ -43,12 +43,12 @@ func (c Cluster) Failures() (result []float64) {
 				if present {
 					product = product.Mul(v2)
 				}
-				v3 = run.RealChoose(num.I(rest), num.I(i)).Mul(product)
+				v3 = product.Mul(run.RealChoose(num.I(rest), num.I(i)))
 			}
 			if present && i > 0 {
 				k := i - 1
 				p := fails.Mul(powers.At(num.I(k)).Mul(powers2.At(num.I(size - i))))
-				v3 = v3.Add(run.RealChoose(num.I(rest), num.I(k)).Mul(p))
+				v3 = v3.Add(p.Mul(run.RealChoose(num.I(rest), num.I(k))))
 			}
 			dist[i] = run.Float64(v3)
 		}
@@ -61,7 +61,7 @@ func (c Cluster) Failures() (result []float64) {
 // results in O(c.Nodes·log c.Nodes) arithmetic operations, where
 // unavailable takes O(2^c.Nodes·c.Nodes).
 //
-//lift:sum 7edeb71ba41cd11e
+//lift:sum 16e1e8800f534255
 func (c Cluster) Unavailable(ctx context.Context) (p float64, err error) {
 	defer num.Recover(&err)
 	run := num.Start(ctx)

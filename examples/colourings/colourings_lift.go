@@ -14,7 +14,7 @@ const _ = kernel.UpgradeLiftgenForVersion1
 // Prism is prism with its loops lifted. It gives the same results in O(1)
 // arithmetic operations, where prism takes O(colours^6).
 //
-//lift:sum 2fcc650f9ff69814
+//lift:sum 719246bc68a488cb
 func Prism(colours int) *big.Int {
 	size := max(int64(colours), 0)
 	product := num.I(size).Mul(num.I(size).Mul(num.I(size - 8)).Add(num.I(26)))

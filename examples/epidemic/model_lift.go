@@ -13,7 +13,7 @@ const _ = kernel.UpgradeLiftgenForVersion1
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n·n).
 //
-//lift:sum 0c1bd08f6a9974c6
+//lift:sum 04d395c0ca5ad52a
 func BobSick(n, alice2, bob2 int) (result float64) {
 	var run num.Run
 	run.Refine(func() {

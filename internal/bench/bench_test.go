@@ -56,7 +56,7 @@ var cases = []struct {
 	{"BestScore", of(func() int { return BestScore(million) }, func() int { return directBestScore(million) })},
 }
 
-func Benchmark(b *testing.B) {
+func BenchmarkClosedForms(b *testing.B) {
 	for _, c := range cases {
 		b.Run(c.name, c.bench)
 	}

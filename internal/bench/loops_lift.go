@@ -14,7 +14,7 @@ const _ = kernel.UpgradeLiftgenForVersion1
 // Best is best with its loops lifted. It gives the same results in O(log n)
 // arithmetic operations, where best takes O(n).
 //
-//lift:sum f96958d4f02f30f8
+//lift:sum 301cf5e12ccb45e0
 func Best(n, hub int) Cheapest {
 	type ideal struct {
 		Price num.Int
@@ -65,7 +65,7 @@ func Best(n, hub int) Cheapest {
 // BestScore is bestScore with its loops lifted. It gives the same results
 // in O(1) arithmetic operations, where bestScore takes O(2^n·n²).
 //
-//lift:sum 34672c373e4403f8
+//lift:sum cb6e81a907d1813a
 func BestScore(n int) int {
 	k := max(int64(n), 0)
 	product := num.I(3).Mul(num.I(k))
@@ -91,7 +91,7 @@ func BestScore(n int) int {
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n).
 //
-//lift:sum 75f91633450fc672
+//lift:sum db085b795db45ab1
 func BobSick(n, alice, bob int) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -122,7 +122,7 @@ func BobSick(n, alice, bob int) (result float64) {
 // Colourings is colourings with its loops lifted. It gives the same results
 // in O(1) arithmetic operations, where colourings takes O(k^6).
 //
-//lift:sum bbf22e69a4a0a9da
+//lift:sum 0ddd2fb6a529c683
 func Colourings(k int) *big.Int {
 	size := max(int64(k), 0)
 	product := num.I(size).Mul(num.I(size).Mul(num.I(size - 8)).Add(num.I(26)))
@@ -134,7 +134,7 @@ func Colourings(k int) *big.Int {
 // Failures is failures with its loops lifted. It gives the same results in
 // O(n) arithmetic operations, where failures takes O(2^n).
 //
-//lift:sum b8b83a825490c40b
+//lift:sum d2d2dc0be3e8a41e
 func Failures(n int, p float64) (result []float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -163,7 +163,7 @@ func Failures(n int, p float64) (result []float64) {
 // Hash is hash with its loops lifted. It gives the same results in O(log n)
 // arithmetic operations, where hash takes O(n).
 //
-//lift:sum e8e52aa5c5445cd2
+//lift:sum a0cd8eaa741e5580
 func Hash(n, alice int) uint64 {
 	alicePresent := alice >= 0 && alice < n
 	power := num.PowWord(11, num.I(max(int64(n), 0)-kernel.Count(alicePresent)))
@@ -177,7 +177,7 @@ func Hash(n, alice int) uint64 {
 // results in O(n) arithmetic operations, where magnetization takes
 // O(2^n·n²).
 //
-//lift:sum 366d6bc59df75eec
+//lift:sum 38262aea09a8b3c8
 func Magnetization(n int, beta, field float64) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -192,11 +192,11 @@ func Magnetization(n int, beta, field float64) (result float64) {
 		size2 := run.IntReal(num.I(size))
 		m := kernel.SumSmooth(&run, num.I(size), num.I(0), sum, func(k num.Real) num.Real {
 			v4 := size2.Sub(k)
+			total := k.Sub(v4)
 			sum2 := v2.TimesCount(k.Sub(run.Real(1))).TimesCount(k).Add(v3.TimesCount(k).TimesCount(v4))
 			sum3 := v3.TimesCount(v4).TimesCount(k).Add(v2.TimesCount(v4.Sub(run.Real(1))).TimesCount(v4))
-			total := k.Sub(v4)
 			w := v.Mul(sum2.Add(sum3).Sub(field2.Mul(total))).Exp()
-			return w.Mul(total).Quo(n2)
+			return total.Mul(w).Quo(n2)
 		})
 		z := kernel.SumSmooth(&run, num.I(size), num.I(0), sum, func(k num.Real) num.Real {
 			v4 := size2.Sub(k)
@@ -212,7 +212,7 @@ func Magnetization(n int, beta, field float64) (result float64) {
 // Majority is majority with its loops lifted. It gives the same results in
 // O(n) arithmetic operations, where majority takes O(2^n·n).
 //
-//lift:sum 36404c516fccf51d
+//lift:sum 254d1cdc247c9c06
 func Majority(n int, p *big.Rat) *big.Rat {
 	var run num.Run
 	if p == nil {
@@ -231,7 +231,7 @@ func Majority(n int, p *big.Rat) *big.Rat {
 // Pairs is pairs with its loops lifted. It gives the same results in O(1)
 // arithmetic operations, where pairs takes O(n²).
 //
-//lift:sum 6e92450db378490f
+//lift:sum 5cd8e591218a5c41
 func Pairs(n, alice, bob int) (count int) {
 	size := max(int64(n), 0)
 	bobPresent := bob >= 0 && bob < n
@@ -243,7 +243,7 @@ func Pairs(n, alice, bob int) (count int) {
 // Surprise is surprise with its loops lifted. It gives the same results in
 // O(1) arithmetic operations, where surprise takes O(n).
 //
-//lift:sum ba59a30f5c967827
+//lift:sum 665e07c44889385a
 func Surprise(n, owner int, p, q float64) (sum float64) {
 	var run num.Run
 	// Plain float64s are tried first, with a bound on their error.
@@ -277,7 +277,7 @@ func Surprise(n, owner int, p, q float64) (sum float64) {
 // Survival is survival with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where survival takes O(n).
 //
-//lift:sum bb2ee999ca1c5011
+//lift:sum 55032dbca3eb64c3
 func Survival(n, weak int, p, q float64) (result float64) {
 	var run num.Run
 	// Plain float64s are tried first, with a bound on their error.
@@ -311,7 +311,7 @@ func Survival(n, weak int, p, q float64) (result float64) {
 // Weight is weight with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where weight takes O(n).
 //
-//lift:sum b9226c164f17dd9a
+//lift:sum 3c55c534a9034d49
 func Weight(n, alice, bob int) *big.Int {
 	var run num.Run
 	alicePresent := alice >= 0 && alice < n

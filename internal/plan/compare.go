@@ -44,6 +44,20 @@ func (j *joiner) comparison(t *term.Term) *comparison {
 	return &comparison{key, probe, relation}
 }
 
+// signed is comparison for an atom or its negation. Floats have no opposite
+// comparison, because of NaN.
+func (j *joiner) signed(t *term.Term) *comparison {
+	if t.Op != term.If {
+		return j.comparison(t)
+	}
+	c := j.comparison(t.Top())
+	if c == nil || c.relation == "Equal" || c.key.Kind() == term.Float {
+		return nil
+	}
+	c.relation = map[string]string{"Less": "GreaterEq", "LessEq": "Greater", "Greater": "LessEq", "GreaterEq": "Less"}[c.relation]
+	return c
+}
+
 // expose is the rule that turns what depends on the order of a pair into tests of it.
 func (j *joiner) expose(t *term.Term, expose func(*term.Term) *term.Term) *term.Term {
 	if !j.mixed(t) {
@@ -139,8 +153,8 @@ func (j *joiner) signs(t *term.Term) (negative, positive *term.Term) {
 }
 
 // halved returns a sum over the pairs y < x as half of one over all pairs, if the
-// body treats them alike and compares two keys by order. That saves sweeping by a
-// third order, which would cost another factor of log n. Otherwise it returns nil.
+// body treats them alike and compares two keys by order, or none. That saves a
+// sweep by position, or with two orders a factor of log n. Otherwise it returns nil.
 func (p *planner) halved(t *term.Term) *term.Term {
 	inner := t.Args[1]
 	if t.MonoidOf() != sum || inner.Op != term.Fold || inner.MonoidOf() != sum || t.Args[0].Op != term.Range || inner.Args[0].Op != term.Range {
@@ -168,13 +182,15 @@ func (p *planner) halved(t *term.Term) *term.Term {
 	}
 	exposed := p.Rewrite(pair(u, v), j.expose)
 	var keys []*term.Term
+	compares := false
 	term.Walk(exposed, func(atom *term.Term) bool {
-		if c := j.comparison(atom); c != nil && c.relation != "Equal" {
+		c := j.comparison(atom)
+		if compares = compares || c != nil; c != nil && c.relation != "Equal" {
 			keys = append(keys, c.key)
 		}
 		return true
 	})
-	if len(distinct(keys)) < 2 || !j.sameFunction(exposed, p.Rewrite(pair(v, u), j.expose)) {
+	if !compares || len(distinct(keys)) == 1 || !j.sameFunction(exposed, p.Rewrite(pair(v, u), j.expose)) {
 		return nil
 	}
 	all := p.Fold(sum, u, p.Fold(sum, v, p.If(p.Eq(u, v), p.ZeroOf(t.Type), pair(u, v))))

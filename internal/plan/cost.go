@@ -99,10 +99,19 @@ func (c Cost) plus(product []string) Cost {
 // costOfNests is the cost of loops that run as they are written.
 func costOfNests(nests [][]*term.Term) (cost Cost) {
 	for _, nest := range nests {
-		var factors []string
+		var factors, population []string
+		triangles := 0 // the loops that run up to the variable of another
 		for _, domain := range nest {
-			factors = append(factors, turnsOf(domain)...)
+			turns := turnsOf(domain)
+			if factors = append(factors, turns...); domain.Op != term.Range {
+				continue
+			} else if len(turns) > 0 {
+				population = turns
+			} else if varies(domain) {
+				triangles++
+			}
 		}
+		factors = append(factors, slices.Repeat(population, triangles)...)
 		cost = cost.plus(factors)
 	}
 	return cost
@@ -128,6 +137,7 @@ func costOf(root *term.Term) (cost Cost) {
 		case t.Op == term.Kernel:
 			for factor := range strings.SplitSeq(t.Cost, "·") {
 				switch size := turnsOf(t.Args[0]); {
+				case factor == "":
 				case factor == "n":
 					own = append(own, size...)
 				case factor != "log n":
@@ -261,7 +271,9 @@ func nameOf(t *term.Term) string {
 	case term.Index, term.Lookup:
 		return nameOf(t.Args[0]) + "[…]"
 	case term.Import, term.Deref, term.Cast:
-		return nameOf(t.Args[0])
+		if t.Args[0].Op != term.Method || t.Args[0].Name != "" {
+			return nameOf(t.Args[0])
+		}
 	}
 	if t.Name != "" {
 		return t.Name

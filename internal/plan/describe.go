@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -17,7 +18,7 @@ const maxWidth = 100
 // describe writes t much as Go would, in the user's names. [c] is 1 if c holds
 // and otherwise 0, and a population's size is written as if it were not negative.
 func (p *planner) describe(t *term.Term) string {
-	d := describer{budget: 40 * maxShown}
+	d := describer{budget: 40 * maxShown, sizes: p.sizes}
 	text := []rune(d.operation(p.Rewrite(t, p.spell)).text)
 	if len(text) > maxWidth {
 		return string(text[:maxWidth]) + "…"
@@ -25,7 +26,10 @@ func (p *planner) describe(t *term.Term) string {
 	return string(text)
 }
 
-type describer struct{ budget int }
+type describer struct {
+	budget int
+	sizes  []*term.Term
+}
 
 type phrase struct {
 	text string
@@ -88,7 +92,9 @@ func (d *describer) operation(t *term.Term) phrase {
 		return word(t.String())
 	case term.Var:
 		return word(cmp.Or(t.Name, "i"))
-	case term.Global, term.Field, term.Len:
+	case term.Field:
+		return word(d.operand(t.Args[0], token.HighestPrec) + "." + t.Text)
+	case term.Global, term.Len:
 		return word(nameOf(t))
 	case term.Empty:
 		return word("nothing")
@@ -106,17 +112,23 @@ func (d *describer) operation(t *term.Term) phrase {
 		return word(d.operand(t.Args[0], token.HighestPrec) + "[" + d.operand(t.Args[1], 0) + "]")
 	case term.Has:
 		return word(d.operand(t.Args[0], token.HighestPrec) + ".Has(" + d.operand(t.Args[1], 0) + ")")
+	case term.ValueOf:
+		return word(d.operand(t.Args[0], token.HighestPrec) + ".At(" + d.operand(t.Args[1], 0) + ")")
+	case term.Preimage:
+		return word("{x: " + d.operand(t.Args[0], token.HighestPrec) + ".At(x) == " + d.operand(t.Args[1], 0) + "}")
+	case term.Filter:
+		return word("{x: " + d.operand(t.Args[1], 0) + "}")
 	case term.Card:
 		return d.count(t)
 	case term.Tuple:
 		return word("{" + d.list(t.Args, ", ", 0) + "}")
-	case term.Fold, term.Iterate, term.Tabulate, term.Proj:
+	case term.Fold, term.Iterate, term.Tabulate, term.Proj, term.Kernel, term.Method:
 		if t.Name != "" {
 			return word(t.Name)
 		}
 		return word("…")
 	case term.Max:
-		if len(t.Args) == 2 && t.Args[1].Equals(0) && t.Args[0].Op == term.Import {
+		if len(t.Args) == 2 && t.Args[1].Equals(0) && slices.Contains(d.sizes, t.Args[0]) {
 			return d.operation(t.Args[0])
 		}
 	}

@@ -234,7 +234,8 @@ func (p *planner) readsForChoices(s, body *term.Term, inner func(*term.Term) boo
 	for _, loop := range loops {
 		x := loop.Vars[0]
 		more, ok := p.readsOf(x, loop.Body()[0], inner, func(t *term.Term) bool { return t == p.Has(s, x) })
-		if !ok || loop.Op != term.Fold || !outside(loop.Args[0], body, s) {
+		other := term.Find(loop, s, func(t *term.Term) bool { return t.Op == term.Has && t.Args[1] != x && t.Args[1].Uses(x) })
+		if !ok || other != nil || loop.Op != term.Fold || !outside(loop.Args[0], body, s) {
 			if p.Why(loop) == nil {
 				return nil, nil, p.whyUncounted(loop, s)
 			}

@@ -63,7 +63,7 @@ type comparison struct {
 
 // A pairTerm is ofX · ofY where keep and all the comparisons hold.
 type pairTerm struct {
-	comparisons    []*term.Term // atoms
+	comparisons    []*term.Term // atoms, or their negations
 	keep, ofY, ofX *term.Term
 }
 
@@ -77,7 +77,7 @@ type joiner struct {
 // join lifts the inner loop of a loop over pairs, or returns nil.
 func (p *planner) join(m term.Monoid, y, body *term.Term) *term.Term {
 	x := outerIndividual(p.Fold(m, y, body))
-	if x == nil || term.Asks(body, y) || !readsData(body, y) || body.Is(term.MaybeEmpty) || body.Kind() == term.Bool {
+	if x == nil || term.Asks(body, y) || !readsData(body, y) || body.Kind() == term.Bool {
 		return nil
 	}
 	w, ok := p.windowOf(y, body)
@@ -85,12 +85,11 @@ func (p *planner) join(m term.Monoid, y, body *term.Term) *term.Term {
 		return nil
 	}
 	j := &joiner{planner: p, window: w, x: x}
-	t := p.Rewrite(w.body, j.expose)
 	var terms []pairTerm
 	if m == sum {
-		terms = j.terms(t)
+		terms = j.terms(p.Rewrite(w.body, j.expose))
 	} else {
-		terms = j.conjunction(m, t)
+		terms = j.conjunction(m, w.body)
 	}
 	if terms == nil {
 		return nil
@@ -100,10 +99,13 @@ func (p *planner) join(m term.Monoid, y, body *term.Term) *term.Term {
 		if u.ofY.Kind() == term.Real && m == sum && !(u.ofY.Equals(1) && len(terms) == 1) { // they have been distributed, or subtracted
 			j.needs = append(j.needs, p.finite(u.ofX), p.Or(p.Not(u.keep), p.finite(u.ofY)))
 		}
-		if m == sum {
+		switch {
+		case m == sum:
 			total = p.Add(total, j.weighted(u))
-		} else {
-			total = p.Combine(m, total, j.matches(m, u))
+		case maybeEmpty(total):
+			total = j.best(m, u)
+		default:
+			total = j.matches(m, u, total)
 		}
 	}
 	return p.If(j.allNeeds(), total, p.Fallback(p.Plain(m, y, body, nil)))
@@ -136,11 +138,16 @@ func (j *joiner) conjunction(m term.Monoid, t *term.Term) []pairTerm {
 	when := j.Support(m, t)
 	u := pairTerm{keep: when, ofY: j.Assume(t, when)}
 	for _, l := range j.Implied(when) {
-		if j.mixed(l.Atom) && l.Holds && j.comparison(l.Atom) != nil {
-			u.comparisons, u.keep = append(u.comparisons, l.Atom), j.Restrict(u.keep, l.Atom)
+		if c := j.Literal(l); j.signed(c) != nil {
+			u.comparisons, u.keep = append(u.comparisons, c), j.Restrict(u.keep, c)
 		}
 	}
-	if u.keep.Uses(j.x) || u.ofY.Uses(j.x) {
+	if (m.Op == term.Min || m.Op == term.Max) && u.ofY.Kind() == term.Int && u.ofY.Uses(j.x) { // max (a + b) = a + max b
+		parts := term.Operands(term.Add, u.ofY)
+		ofY := j.Add(append(slices.DeleteFunc(slices.Clone(parts), func(t *term.Term) bool { return !t.Uses(j.y) }), j.Int(0))...)
+		u.ofX, u.ofY = j.Sub(u.ofY, ofY), ofY
+	}
+	if u.keep.Uses(j.x) || u.ofY.Uses(j.x) || u.ofY.Is(term.MaybeEmpty) {
 		return nil
 	}
 	return []pairTerm{u}
@@ -312,21 +319,38 @@ func (j *joiner) separateExp(exponent *term.Term) []pairTerm {
 func (j *joiner) weighted(u pairTerm) *term.Term {
 	when := j.Support(sum, u.ofX)
 	if !u.ofY.Equals(1) {
-		return j.If(when, j.Mul(j.Assume(u.ofX, when), j.matches(sum, u)), j.ZeroOf(u.ofX.Type))
+		return j.If(when, j.Mul(j.Assume(u.ofX, when), j.total(u)), j.ZeroOf(u.ofX.Type))
 	}
 	u.ofY = j.Int(1)
-	return j.If(when, j.Times(j.Assume(u.ofX, when), j.matches(sum, u)), j.ZeroOf(u.ofX.Type))
+	return j.If(when, j.Times(j.Assume(u.ofX, when), j.total(u)), j.ZeroOf(u.ofX.Type))
+}
+
+func (j *joiner) total(u pairTerm) *term.Term { return j.matches(sum, u, j.ZeroOf(u.ofY.Type)) }
+
+// best is matches for a minimum or maximum that has no identity. The worst of all
+// the candidates serves as one.
+func (j *joiner) best(m term.Monoid, u pairTerm) *term.Term {
+	opposite := term.Monoid{Op: term.Min + term.Max - m.Op}
+	worst := j.overWhole(opposite, j.If(u.keep, u.ofY, j.Identity(opposite, u.ofY.Type)))
+	best := j.NonEmpty(j.matches(m, u, j.NonEmpty(worst)))
+	if u.ofX != nil {
+		best = j.Add(u.ofX, best)
+	}
+	count := j.total(pairTerm{comparisons: u.comparisons, keep: u.keep, ofY: j.Int(1)})
+	return j.If(j.Less(j.Int(0), count), best, j.Identity(m, best.Type))
 }
 
 // matches folds u.ofY over the y in the window that u keeps and that pass its comparisons.
-func (j *joiner) matches(m term.Monoid, u pairTerm) *term.Term {
-	identity := j.Identity(m, u.ofY.Type)
+func (j *joiner) matches(m term.Monoid, u pairTerm, identity *term.Term) *term.Term {
 	value := j.If(u.keep, u.ofY, identity)
 	var comparisons []comparison
 	for _, atom := range u.comparisons {
-		comparisons = append(comparisons, *j.comparison(atom))
+		c := *j.signed(atom)
+		if comparisons = append(comparisons, c); c.key == j.y && c.relation == "Equal" { // there is one match at most
+			return j.If(j.contains(j.class, c.probe), j.Subst(j.If(j.And(u.comparisons...), value, identity), j.y, c.probe), identity)
+		}
 	}
-	if len(comparisons) == 0 && !value.Uses(j.y) {
+	if len(comparisons) == 0 && !value.Uses(j.y) && m == sum {
 		return j.Repeat(m, value, j.sizeOf(j.class))
 	}
 	if !j.lo.Equals(0) {

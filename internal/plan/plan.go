@@ -9,7 +9,7 @@
 //     repeated as often as its size (table.go). Where the tests ask a set, the
 //     sizes are counts, and that is all that is left of the set.
 //  2. A loop over subsets becomes a sum over those counts, each weighted by a
-//     binomial coefficient (subsets.go, binomial.go). If the summand factorises,
+//     binomial coefficient (worlds.go, census.go). If the summand factorises,
 //     the binomial theorem removes the sum too (series.go).
 //
 // A loop that does not lift may stay as it is when that costs little next to
@@ -56,7 +56,8 @@ type planner struct {
 
 	explaining bool
 	folds      []Fold
-	onRow      func(when, size, value *term.Term) // see [planner.rowsOf]
+	sizes      []*term.Term                          // of the populations explained so far
+	onRow      func(x, when, size, value *term.Term) // see [planner.rowsOf]
 
 	tables []*term.Term // the lengths of the slices that the source makes
 	lifted []*term.Term // the sizes of the populations whose loops were lifted

@@ -121,7 +121,7 @@ func (t *table) periodicSum(c class, f *term.Term) *term.Term {
 		var low, periods *term.Term
 		if divisor := u.Args[1]; divisor.Op == term.Const {
 			low, periods = t.Binary(u.Op, t.Add(t.Mul(a, r), d), divisor), t.Mul(a, t.Quo(k, divisor), q)
-		} else if low, periods = r, t.Mul(t.Cmp(divisor, t.Int(0)), q); u.Op == term.Quo || u.Op == term.Div {
+		} else if low, periods = r, t.If(t.Less(divisor, t.Int(0)), t.Neg(q), q); u.Op == term.Quo || u.Op == term.Div {
 			low = t.Int(0)
 		}
 		if u.Op == term.Rem || u.Op == term.Mod {
@@ -179,7 +179,7 @@ func (t *table) period(f *term.Term) *term.Term {
 	var divisors []*term.Term
 	term.Walk(f, func(u *term.Term) bool {
 		if u.Uses(t.x) && isDivision(u) && t.dividesAffine(u) && outside(u.Args[1], f, t.x) {
-			divisors = append(divisors, u.Args[1])
+			divisors = append(divisors, t.Max(t.Unary(term.Abs, u.Args[1]), t.Int(1))) // division by 0 has panicked
 		}
 		return u.Uses(t.x)
 	})
@@ -190,7 +190,7 @@ func (t *table) period(f *term.Term) *term.Term {
 		if len(divisors) > 1 {
 			return nil
 		}
-		return t.Max(t.Unary(term.Abs, divisors[0]), t.Int(1)) // division by 0 has panicked
+		return divisors[0]
 	}
 	k := big.NewInt(1)
 	for _, d := range divisors {

@@ -20,7 +20,7 @@ func (p *planner) scatter(t *term.Term) *term.Term {
 		return t
 	}
 	return p.Like(t, t.Args[0], p.Rewrite(body, func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
-		if !u.Uses(i) || !u.Is(term.Looping) {
+		if !u.Uses(i) || !u.Is(term.Looping) || u.IsFallback() {
 			return u
 		}
 		if u.Op != term.Fold || u.Is(term.MaybeEmpty) || slices.ContainsFunc(u.Free(), func(v *term.Term) bool { return !body.Uses(v) }) {

@@ -371,7 +371,7 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 	lo, hi, limit := s.Int(math.MinInt64), s.Int(math.MaxInt64), s.Int(0)
 	for _, l := range s.Implied(when) {
 		switch test, ok := s.Solve(l.Atom, st.v); {
-		case !ok || len(s.statsIn(test.Value)) > 0:
+		case !ok || !s.mayLimit(test.Value):
 		case test.Op == term.Eq && l.Holds:
 			lo, hi = s.Max(lo, test.Value), s.Min(hi, test.Value)
 		case test.Op == term.Less && test.Holds == l.Holds:
@@ -388,12 +388,20 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 		for _, atom := range slices.Concat(ts.equals, ts.splits) {
 			settled[atom] = s.NewVar("", term.BoolType)
 		}
-		if highest := s.Max(limits...); !s.Replace(coef, settled, st.v).Uses(st.v) && len(s.statsIn(highest)) == 0 {
+		if highest := s.Max(limits...); !s.Replace(coef, settled, st.v).Uses(st.v) && s.mayLimit(highest) {
 			limit = highest
 		}
 	}
 	b.bounded = b.bounded && (limit.Op == term.Const && !limit.Equals(0) || hi.Op == term.Const && st.v.NonNegative() && !hi.Equals(math.MaxInt64))
 	b.stats, b.sums, b.keys = append(b.stats, st), append(b.sums, st.each), append(b.keys, s.key(lo, hi, limit, st.m.Op == term.Max))
+}
+
+// mayLimit reports whether t may bound a key. One bag serves every turn of an
+// outer loop that only the bounds would depend on.
+func (s *survey) mayLimit(t *term.Term) bool {
+	return !slices.ContainsFunc(t.Free(), func(v *term.Term) bool {
+		return !isParameter(v) && (s.statOf(v) != nil || !slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.each.Uses(v) }))
+	})
 }
 
 func (s *survey) key(lo, hi, limit *term.Term, isMax bool) *term.Term {

@@ -162,6 +162,12 @@ func (p *planner) exposeChoices(x, body *term.Term) *term.Term {
 // recorded is [survey.record] for a term that still asks the world. It returns
 // nil if a step cannot answer that.
 func (s *sweep) recorded(m term.Monoid, name string, each *term.Term) *term.Term {
+	term.Walk(each, func(who *term.Term) bool {
+		if who.Uses(s.step) && isAround(who, s.step, s.w) && s.neighbour(who) != nil {
+			each = s.Assume(each, s.InRange(who, s.steps))
+		}
+		return who.Uses(s.step)
+	})
 	if each = s.Rewrite(each, s.answer); each.Uses(s.w) {
 		return nil
 	}
@@ -310,7 +316,7 @@ func (s *sweep) call(b *bag) *term.Term {
 		}
 	}
 	results := s.stepResults(b, values)
-	cuts, alike := s.stretches(x, s.Tuple(results...))
+	cuts, alike := s.stretches(x, turn, s.Tuple(results...))
 	for i := range results {
 		results[i] = s.Subst(results[i], x, term.Named(field("X"), x.Name))
 	}
@@ -331,10 +337,11 @@ func (s *sweep) call(b *bag) *term.Term {
 		shape, s.Identity(b.mul, typ), s.Operation(b.add, typ), s.Operation(b.mul, typ), s.Closure(s.Int(1), []*term.Term{turn}, results...))
 }
 
-// stretches reports whether t depends on x only by tests, and where those change.
-func (p *planner) stretches(x, t *term.Term) (cuts []*term.Term, alike bool) {
+// stretches reports whether t depends on x only by tests that are the same for
+// every turn, and where those change.
+func (p *planner) stretches(x, turn, t *term.Term) (cuts []*term.Term, alike bool) {
 	ts := p.testsOn(x, t)
-	if ts.sets {
+	if ts.sets || p.Tuple(slices.Concat(ts.named, ts.cuts)...).Uses(turn) {
 		return nil, false
 	}
 	settled := map[*term.Term]*term.Term{}

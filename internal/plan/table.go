@@ -193,7 +193,7 @@ func (p *planner) switchTable(m term.Monoid, x *term.Term, population class, bod
 			value := p.Assume(p.Subst(body, x, who), when)
 			rows = append(rows, p.If(when, value, p.Identity(m, body.Type)))
 			if p.onRow != nil {
-				p.onRow(who, p.Indicator(t.roster.counts[i]), value)
+				p.onRow(x, who, p.Indicator(t.roster.counts[i]), value)
 			}
 		}
 	}
@@ -211,12 +211,15 @@ func (t *table) class(c class, body *term.Term) *term.Term {
 	}
 	if !body.Uses(t.x) {
 		if t.onRow != nil {
-			t.onRow(t.contains(c, t.x), t.unnamed(c, t.roster), body)
+			t.onRow(t.x, t.contains(c, t.x), t.unnamed(c, t.roster), body)
 		}
 		return t.Repeat(t.m, body, t.unnamed(c, t.roster))
 	}
 	ts := t.testsOn(t.x, body)
 	if len(ts.splits) == 0 {
+		if t.onRow != nil {
+			t.onRow(t.x, t.True, t.sizeOf(c), body)
+		}
 		if ranked := t.byRank(c, body); ranked != nil {
 			return ranked
 		} else if ts.splits = t.filters(c, body); len(ts.splits) == 0 {

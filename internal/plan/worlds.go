@@ -17,7 +17,7 @@ func (p *planner) overWorlds(m term.Monoid, w, body *term.Term) *term.Term {
 		c, why := p.censusOf(w, body)
 		if why == nil {
 			byCounts := p.overCensus(m, c)
-			if depth := sumDepth(byCounts); depth >= 3 {
+			if depth := sumDepth(byCounts) - sumDepth(body); depth >= 3 {
 				if s := p.sweep(m, w, body); s.result != nil && s.keys+1 < depth {
 					return s.result
 				}

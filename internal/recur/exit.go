@@ -10,12 +10,12 @@ import (
 func (s *solver) solution() Solution {
 	flags := s.addWatchFlags()
 	leaves := s.Or(s.exits...)
-	s.subject = "leaves"
+	s.subject = term.EndsEarly
 	early, stop := s.firstExit(leaves)
 	atStop := s.stateAt(stop, true)
 
 	sol := Solution{Domain: s.index.Domain, Ever: make([]*term.Term, len(s.watch)), Runaway: s.False}
-	s.subject = "panics"
+	s.subject = term.MayPanic
 	for i, c := range s.watch {
 		sol.Ever[i] = s.ever(c, flags[i], early, stop, atStop)
 	}

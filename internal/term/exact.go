@@ -191,6 +191,8 @@ func (b *Builder) Binary(op Op, x, y *Term) *Term {
 		return x
 	case (op == Rem || op == Mod) && y.Equals(1):
 		return b.Int(0)
+	case op == Rem && x.NonNegative() && b.Less(x, y) == b.True:
+		return x
 	case op == Shr && x.Op == Const:
 		if n, ok := y.Int64(); ok && n >= 0 && n < maxConstBits {
 			return b.BigInt(new(big.Int).Rsh(x.Num.Num(), uint(n)))

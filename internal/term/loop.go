@@ -197,3 +197,9 @@ func (b *Builder) NonEmpty(x *Term) *Term {
 	}
 	return b.Node(NonEmpty, x.Type, Attr{}, x)
 }
+
+// These name the folds that stand for no variable of the source.
+const (
+	EndsEarly = "ends.early"
+	MayPanic  = "may.panic"
+)

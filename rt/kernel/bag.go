@@ -3,8 +3,6 @@ package kernel
 import (
 	"math"
 	"slices"
-
-	"github.com/liftgen/liftgen/rt/num"
 )
 
 const maxKeys = 6
@@ -35,7 +33,7 @@ func (k Key) start() int64 {
 
 // join returns the value of k after the values a and b, and whether that is
 // within lo..hi.
-func (k Key) join(r *num.Run, a, b, lo, hi int64) (int64, bool) {
+func (k Key) join(a, b, lo, hi int64) (int64, bool) {
 	v := a + b
 	switch wrapped := (v > a) != (b > 0); {
 	case k.Max:
@@ -46,7 +44,7 @@ func (k Key) join(r *num.Run, a, b, lo, hi int64) (int64, bool) {
 	case b > 0 && hi < math.MaxInt64, b < 0 && lo > math.MinInt64:
 		return 0, false
 	default:
-		sumTooLarge(r)
+		sumTooLarge()
 	}
 	if k.Cap > 0 {
 		v = min(v, k.Cap)

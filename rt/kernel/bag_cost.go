@@ -26,12 +26,15 @@ type effort struct {
 // afford fails if e is beyond the limits of r.
 func (e effort) afford(r *num.Run) {
 	const huge = 1e280 // keeps the message finite
-	r.Reserve(min(e.cells, huge), e.cellSize)
-	r.Leave(r.Enter(min(e.ops, huge), e.opCost))
+	cells := min(e.cells, huge)
+	r.Admit("weighing up to %.3g combinations of sums and neighbouring values, a number that depends on the data,",
+		cells, min(e.ops, huge)*e.opCost, cells*e.cellSize)
 }
 
 // sumTooLarge fails because a sum has left the range of int64.
-func sumTooLarge(r *num.Run) { r.Reserve(0x1p64, 1) }
+func sumTooLarge() {
+	num.TooLarge("a sum over the individuals of a world is beyond int64; use smaller terms")
+}
 
 // with returns e for weights of the given bits, multiplied by ones of other bits.
 func (e effort) with(bits, other float64) effort {

@@ -122,7 +122,7 @@ func (s *survey) join(a, b *totals, lim *limits, skip int) (sums totals, ok bool
 		if i == skip {
 			continue
 		}
-		if sums[i], ok = k.join(s.r, a[i], b[i], lim.lo[i], lim.hi[i]); !ok {
+		if sums[i], ok = k.join(a[i], b[i], lim.lo[i], lim.hi[i]); !ok {
 			return sums, false
 		}
 	}

@@ -174,7 +174,7 @@ func (p *powering[T]) restore(sums *totals) bool {
 			if sums[i] < k.Lo || sums[i] > k.Hi {
 				return false
 			}
-			sumTooLarge(p.r)
+			sumTooLarge()
 		}
 	}
 	return true

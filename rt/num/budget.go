@@ -189,3 +189,12 @@ func (r *Run) Reserve(elements, size float64) {
 func (r *Run) Expect(bits float64) {
 	r.admit(integerJob(bits, mulCost(bits, bits)))
 }
+
+// Admit fails if work of the given nanoseconds and bytes is too much. The
+// failure describes it by what, which is a format with one verb, for size.
+func (r *Run) Admit(what string, size, cost, bytes float64) {
+	r.admit(job{what, size, cost, bytes})
+}
+
+// TooLarge fails with [rt.ErrTooLarge], for a cause that no limit can lift.
+func TooLarge(cause string) { fail(rt.ErrTooLarge, "%s", cause) }

@@ -1,0 +1,176 @@
+// Package bins has loops over assignments.
+package bins
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/liftgen/liftgen/rt"
+)
+
+//lift:gen Collected
+func collected(draws, coupons int) *big.Int {
+	n := new(big.Int)
+	for f := range rt.Assignments(draws, coupons) {
+		all := true
+		for c := range coupons {
+			found := false
+			for d := range draws {
+				found = found || f.At(d) == c
+			}
+			all = all && found
+		}
+		if all {
+			n.Add(n, big.NewInt(1))
+		}
+	}
+	return n
+}
+
+//lift:gen Fullest
+func fullest(keys, shards int) float64 {
+	var sum, all float64
+	for f := range rt.Assignments(keys, shards) {
+		load := make([]int, shards)
+		for k := range keys {
+			load[f.At(k)]++
+		}
+		most := 0
+		for _, n := range load {
+			most = max(most, n)
+		}
+		sum += float64(most)
+		all++
+	}
+	return sum / all
+}
+
+//lift:gen Dice
+func dice(n, total int) (ways int) {
+	for roll := range rt.Assignments(n, 6) {
+		sum := 0
+		for d := range n {
+			sum += roll.At(d) + 1
+		}
+		if sum == total {
+			ways++
+		}
+	}
+	return ways
+}
+
+const (
+	yes = iota
+	no
+	absent
+)
+
+//lift:gen Carried
+func carried(voters int, p [3]float64) (chance float64) {
+	for vote := range rt.Assignments(voters, 3) {
+		w := 1.0
+		var tally [3]int
+		for v := range voters {
+			tally[vote.At(v)]++
+			w *= p[vote.At(v)]
+		}
+		if tally[yes] > tally[no] && tally[absent] < voters/2 {
+			chance += w
+		}
+	}
+	return chance
+}
+
+//lift:gen SharesWith
+func sharesWith(people, days, me int) (n int) {
+	for f := range rt.Assignments(people, days) {
+		for p := range people {
+			if p != me && f.At(p) == f.At(me) {
+				n++
+				break
+			}
+		}
+	}
+	return n
+}
+
+//lift:gen Collisions
+func collisions(keys, slots int) (n int) {
+	for f := range rt.Assignments(keys, slots) {
+		for a := range keys {
+			for b := range a {
+				if f.At(a) == f.At(b) {
+					n++
+				}
+			}
+		}
+	}
+	return n
+}
+
+//lift:gen Overflows
+func overflows(keys int, capacity []int) (n int) {
+	for f := range rt.Assignments(keys, len(capacity)) {
+		over := false
+		for shard, c := range capacity {
+			load := 0
+			for k := range keys {
+				if f.At(k) == shard {
+					load++
+				}
+			}
+			over = over || load > c
+		}
+		if over {
+			n++
+		}
+	}
+	return n
+}
+
+//lift:gen Loaded
+func loaded(people int, share []float64) (clash float64) {
+	for f := range rt.Assignments(people, len(share)) {
+		w, same := 1.0, false
+		for a := range people {
+			w *= share[f.At(a)]
+			for b := range people {
+				same = same || a != b && f.At(a) == f.At(b)
+			}
+		}
+		if same {
+			clash += w
+		}
+	}
+	return clash
+}
+
+//lift:gen FixedPoints
+func fixedPoints(n int) (count int) {
+	for f := range rt.Assignments(n, n) {
+		none := true
+		for x := range n {
+			none = none && f.At(x) != x
+		}
+		if none {
+			count++
+		}
+	}
+	return count
+}
+
+//lift:gen Hands
+func hands(deck, hand, aces, want int) (ways float64) {
+	for h := range rt.Combinations(deck, hand) {
+		n := 0
+		for card := range h.All() {
+			if card < aces {
+				n++
+			}
+		}
+		if n >= want {
+			ways += math.Sqrt(float64(n))
+		}
+	}
+	return ways
+}
