@@ -93,6 +93,7 @@ var kernelPlans = []struct{ kernel, plan, depends string }{
 	{"Choices", "individuals with the same data form a group, and each choice of how many to take from each is tried once",
 		"choices is the product of the groups' sizes, each plus 1; the twin computes it before it starts"},
 	{"Group", "individuals with the same data form a group, and one value is computed for each", "groups is the number of distinct values among the data that the body reads"},
+	{"Merge", "both sides are sorted, and the pairs are counted as they are merged", ""},
 	{"Rank", "the keys are sorted, and one sweep answers for every turn of the outer loop", ""},
 	{"Label", "the keys are hashed, and one pass answers for every turn of the outer loop", ""},
 	{"Position", "running totals answer for every turn of the outer loop", ""},

@@ -103,6 +103,8 @@ func (g *gatherer) of(t *term.Term) tally {
 		result = g.join(result, tally{}, func(a, _ *term.Term) *term.Term { return g.Mul(a, t.Args[1]) }, g.Repeat(g.m, result.rest, t.Args[1]))
 	case !t.Uses(g.x) && !t.Is(term.MaybeEmpty):
 		result.values, result.counts = []*term.Term{t}, []*term.Term{g.Int(1)}
+	case g.m == sum && t.Op == term.Convert && t.Args[0].Kind() == term.Int && t.Args[0].NonNegative():
+		result.values, result.counts = []*term.Term{g.Number(t.Type, 1)}, t.Args
 	case t.Op == term.If:
 		c, then, els := t.Args[0], g.of(t.Args[1]), g.of(t.Args[2])
 		result = g.join(then, els, func(a, b *term.Term) *term.Term { return g.If(c, a, b) }, g.If(c, then.rest, els.rest))

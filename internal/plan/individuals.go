@@ -67,7 +67,7 @@ func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
 			return t
 		}
 	}
-	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.byTarget, p.byCounts, p.join, p.byGroups} {
+	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.byTarget, p.byMerging, p.byCounts, p.join, p.byGroups} {
 		if t := lift(m, x, body); t != nil {
 			return t
 		}

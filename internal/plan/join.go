@@ -386,7 +386,19 @@ func (j *joiner) matches(m term.Monoid, u pairTerm, identity *term.Term) *term.T
 		}
 		return term.Named(j.Kernel(j.GoType(types.NewSlice(types.Typ[types.Int64])), "CountMatches", cost, j.whole, list, keep), "matches")
 	})
-	return j.Node(term.Import, term.IntType, term.Attr{Text: term.Count}, j.Node(term.Index, j.Int64Type(), term.Attr{}, counts, j.x))
+	count := j.Node(term.Import, term.IntType, term.Attr{Text: term.Count}, j.Node(term.Index, j.Int64Type(), term.Attr{}, counts, j.x))
+	if len(comparisons) == 1 {
+		j.offerMerge(count, u.keep, comparisons[0])
+	}
+	return count
+}
+
+// ordered reports whether the keys of c must be sorted. Then they need no hashing as well.
+func (j *joiner) ordered(c comparison) bool {
+	return c.relation != "Equal" || term.Find(j.body, j.y, func(t *term.Term) bool {
+		other := j.comparison(t)
+		return other != nil && other.key == c.key && other.probe == c.probe && other.relation != "Equal"
+	}) != nil
 }
 
 // labels returns the kernel.Labels by which c is tested.
@@ -399,12 +411,8 @@ func (j *joiner) labels(c comparison) *term.Term {
 			return term.Named(j.Kernel(typ, "Position", "n", queries, j.ToInt64(items), j.ToInt64(queries), j.ForEach(queries, j.x, bound)), "position")
 		})
 	}
-	// Keys that are ordered anyway need no hashing as well.
 	name, cost := "Label", "n"
-	if c.relation != "Equal" || term.Find(j.body, j.y, func(t *term.Term) bool {
-		other := j.comparison(t)
-		return other != nil && other.key == c.key && other.probe == c.probe && other.relation != "Equal"
-	}) != nil {
+	if j.ordered(c) {
 		name, cost = "Rank", "n·log n"
 	}
 	return j.share(name, []*term.Term{items, queries, key, probe}, func() *term.Term {

@@ -53,6 +53,7 @@ type planner struct {
 	presences []presence
 	anyone    *term.Term            // the variable of every Filter
 	shared    map[string]*term.Term // see [planner.share]
+	merges    map[*term.Term]merge  // by the count that each adds up
 
 	explaining bool
 	folds      []Fold
@@ -74,7 +75,7 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 	start := func(symbolic bool) *planner {
 		anyone := b.Param(types.NewVar(0, nil, "x", types.Typ[types.Int]))
 		anyone.Type = term.IntType
-		return &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain, symbolic: symbolic, anyone: anyone, shared: map[string]*term.Term{}}
+		return &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain, symbolic: symbolic, anyone: anyone, shared: map[string]*term.Term{}, merges: map[*term.Term]merge{}}
 	}
 	p := start(false)
 	lifted, why := p.liftAll(roots, funcs)

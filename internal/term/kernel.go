@@ -78,10 +78,14 @@ func (b *Builder) Closure(n *Term, params []*Term, results ...*Term) *Term {
 	return b.intern(&Term{Op: Closure, Type: b.HandleOf("func"), Vars: params, Args: append([]*Term{b.Population(Range, n)}, results...)})
 }
 
-// ForEach returns the closure from an int64 in [0, n) to result, with that for x.
-func (b *Builder) ForEach(n, x, result *Term) *Term {
+// ForEach returns the closure from an int64 in [0, n) to results, with that for x.
+func (b *Builder) ForEach(n, x *Term, results ...*Term) *Term {
 	param := b.NewVar(x.Name, b.Int64Type())
-	return b.Closure(n, []*Term{param}, b.Subst(result, x, b.FromInt64(param)))
+	at := make([]*Term, len(results))
+	for i, result := range results {
+		at[i] = b.Subst(result, x, b.FromInt64(param))
+	}
+	return b.Closure(n, []*Term{param}, at...)
 }
 
 // Operation returns a monoid as a closure.
