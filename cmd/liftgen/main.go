@@ -30,6 +30,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/token"
 	"io"
 	"os"
 	"runtime/debug"
@@ -80,13 +81,19 @@ type command struct {
 	tests, json, sarif bool
 }
 
+var verbs = []string{"check", "explain", "help", "version"}
+
 func run(args []string, stdout, stderr io.Writer) int {
 	c := &command{stdout: stdout, stderr: stderr}
 	verb := ""
-	if len(args) > 0 && slices.Contains([]string{"check", "explain", "help"}, args[0]) {
+	if len(args) > 0 && slices.Contains(verbs, args[0]) {
 		verb, args = args[0], args[1:]
 	}
-	flags := flag.NewFlagSet(strings.TrimSpace("liftgen "+strings.TrimPrefix(verb, "help")), flag.ContinueOnError)
+	name := "liftgen"
+	if verb == "check" || verb == "explain" {
+		name += " " + verb
+	}
+	flags := flag.NewFlagSet(name, flag.ContinueOnError)
 	tags := flags.String("tags", "", "comma-separated `list` of build tags, as for go build")
 	var version bool
 	do := c.generate
@@ -115,14 +122,20 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return c.misuse("%v; see %s -h", err, flags.Name())
 	case i >= 0:
 		return c.misuse("the flag %s must come before the packages", flags.Arg(i))
+	case verb == "" && slices.Contains(verbs, flags.Arg(0)):
+		return c.misuse("the command must come before the flags, as in liftgen %s [flags] [packages]", flags.Arg(0))
 	case c.json && c.sarif:
 		return c.misuse("choose one of -json and -sarif")
-	case version:
+	case version || verb == "version":
 		fmt.Fprintln(stdout, "liftgen", versionOf())
 		return success
 	}
 	dirs, err := load.Dirs(*tags, flags.Args()...)
 	if err != nil {
+		// The go command takes a bare word for a package of the standard library.
+		if word := flags.Arg(0); verb == "" && !strings.Contains(word, "/") && strings.Contains(err.Error(), "package "+word+" is not in std") {
+			return c.misuse("%s is neither a command (%s) nor a package; for a directory, write ./%[1]s", word, strings.Join(verbs, ", "))
+		}
 		return c.misuse("%v", err)
 	}
 	return do(dirs)
@@ -149,6 +162,8 @@ func (c *command) generate(dirs []*load.Dir) int {
 		for _, change := range r.Changes {
 			if err := change.Apply(); err != nil {
 				all = append(all, change.Failure(err))
+			} else if change.New == nil {
+				fmt.Fprintln(c.stderr, "liftgen: removed", relative(token.Position{Filename: change.Path}))
 			}
 		}
 	}
