@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -42,6 +43,9 @@ type checker struct {
 // directive and no import of rt, all that it costs is a look at the comments.
 func run(pass *analysis.Pass, liftable bool) {
 	pkg := &lift.Package{Fset: pass.Fset, Files: pass.Files, Types: pass.Pkg, Info: pass.TypesInfo}
+	if pass.Module != nil {
+		pkg.Module = pass.Module.Path
+	}
 	c := &checker{pass, lift.Files(pkg, lift.Options{})}
 	for _, f := range c.files {
 		for _, d := range f.Diagnostics {
@@ -59,6 +63,8 @@ func run(pass *analysis.Pass, liftable bool) {
 		c.suggest(pkg, unreached)
 	}
 }
+
+func (c *checker) path(file *ast.File) string { return c.Fset.Position(file.Package).Filename }
 
 func (c *checker) report(d lift.Diagnostic) {
 	diagnostic := analysis.Diagnostic{Pos: d.Pos, Category: d.Category, Message: d.Message, URL: lift.URL(d.Category)}

@@ -48,7 +48,7 @@ func (c *checker) unreached() (decls []ast.Decl) {
 		}
 	}
 	for _, file := range c.Files {
-		if !lift.IsTest(c.Fset.Position(file.Package).Filename) && !ast.IsGenerated(file) {
+		if !lift.IsTest(c.path(file)) && !ast.IsGenerated(file) {
 			decls = append(decls, slices.DeleteFunc(slices.Clone(file.Decls), func(decl ast.Decl) bool { return reached[decl] })...)
 		}
 	}
@@ -71,7 +71,7 @@ func (c *checker) checkExponential(decls []ast.Decl) {
 	twins := map[*types.Func]*lift.Twin{}
 	for _, f := range c.files {
 		for _, twin := range f.Twins {
-			if twin.Plan.Before.Exponential() && twin.Declared {
+			if twin.Plan.Before.Exponential() && twin.Declared != nil {
 				twins[twin.Source] = twin
 			}
 		}
@@ -83,13 +83,28 @@ func (c *checker) checkExponential(decls []ast.Decl) {
 				c.report(lift.Diagnostic{Pos: id.Pos(), Category: lift.CategoryExponential,
 					Message: fmt.Sprintf("%s takes %v, where its twin takes %v; call %s, %s", fn.Name(), twin.Plan.Before, twin.Plan.After, twin.Name, optOut),
 					Related: []lift.Related{{Pos: twin.Pos, Message: "the twin is declared here"}},
-					Fix:     &lift.Fix{Pos: id.Pos(), End: id.End(), Text: twin.Name}})
+					Fix:     c.useTwin(id, twin)})
 			} else if fn.Pkg() != c.Pkg && ssaeval.LoopsOverWorlds(fn) {
 				c.report(lift.Diagnostic{Pos: id.Pos(), Category: lift.CategoryUnreached,
 					Message: fmt.Sprintf("no //lift:gen directive reaches this rt.%s, so it takes exponential time; add one, %s", fn.Name(), optOut)})
 			}
 		})
 	}
+}
+
+// useTwin returns the fix that puts the twin's name in place of id, unless that
+// name means something else there.
+func (c *checker) useTwin(id *ast.Ident, twin *lift.Twin) *lift.Fix {
+	_, meant := c.Pkg.Scope().Innermost(id.Pos()).LookupParent(twin.Name, id.Pos())
+	for selector, selection := range c.TypesInfo.Selections {
+		if selector.Sel == id {
+			meant, _, _ = types.LookupFieldOrMethod(selection.Recv(), true, c.Pkg, twin.Name)
+		}
+	}
+	if fn, ok := meant.(*types.Func); !ok || fn.Origin() != twin.Declared {
+		return nil
+	}
+	return &lift.Fix{Pos: id.Pos(), End: id.End(), Text: twin.Name}
 }
 
 // suggest reports the functions among decls that would gain by a directive.

@@ -14,8 +14,8 @@ import (
 func (c *checker) checkOutputs() {
 	outputs := map[string]*ast.File{}
 	for _, file := range c.Files {
-		if lift.IsOutput(file) && len(lift.Sums(file)) > 0 {
-			outputs[c.Fset.Position(file.Package).Filename] = file
+		if lift.IsOutput(c.path(file), file) && len(lift.Sums(file)) > 0 {
+			outputs[c.path(file)] = file
 		}
 	}
 	for _, f := range c.files {
@@ -28,8 +28,24 @@ func (c *checker) checkOutputs() {
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(outputs)) {
-		c.report(lift.Diagnostic{Pos: outputs[path].Package, Category: lift.CategoryOrphaned, Message: lift.Orphaned(filepath.Base(path))})
+		d := lift.Diagnostic{Pos: c.visible(outputs[path]).Package, Category: lift.CategoryOrphaned, Message: lift.Orphaned(filepath.Base(path))}
+		if slices.Contains(c.IgnoredFiles, lift.SourcePath(path)) { // their constraints differ
+			d.Category, d.Message = lift.CategoryStale, lift.Stale(filepath.Base(path))
+		}
+		c.report(d)
 	}
+}
+
+// visible returns the file on which to report a finding about output. Drivers
+// such as golangci-lint hide findings in generated files.
+func (c *checker) visible(output *ast.File) *ast.File {
+	for _, file := range c.Files {
+		// A package is analyzed with and without its tests, and both must agree.
+		if !ast.IsGenerated(file) && (!lift.IsTest(c.path(file)) || lift.IsTest(c.path(output))) {
+			return file
+		}
+	}
+	return output
 }
 
 func (c *checker) checkOutput(f *lift.File, name string, output *ast.File) {

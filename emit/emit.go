@@ -35,22 +35,33 @@ const (
 // A file is what the twins of one output share.
 type file struct {
 	*jen.File
-	pkg     *types.Package
-	taken   names             // by the package, the universe and imports
-	imports map[string]string // names by path
+	pkg   *types.Package
+	taken names // by the package, the universe and imports
+	// declared has the names of the package and its tests. A local variable
+	// may hide a test's, so that writing tests does not rename it.
+	declared names
+	imports  map[string]string // names by path
 }
 
 func newFile(f *lift.File) *file {
-	out := &file{File: jen.NewFilePathName(f.Pkg.Path(), f.Pkg.Name()), pkg: f.Pkg, taken: names{}, imports: map[string]string{}}
-	for _, name := range slices.Concat(types.Universe.Names(), f.Pkg.Scope().Names(), f.Reserved) {
+	out := &file{File: jen.NewFilePathName(f.Pkg.Path(), f.Pkg.Name()), pkg: f.Pkg, taken: names{}, declared: names{}, imports: map[string]string{}}
+	for _, name := range slices.Concat(types.Universe.Names(), f.Names) {
 		out.taken[name] = true
 	}
-	header := lift.Header
-	if f.Constraint != "" {
-		header += "\n\n" + f.Constraint
+	for _, name := range slices.Concat(f.Names, f.TestNames) {
+		out.declared[name] = true
 	}
-	out.HeaderComment(header)
+	out.HeaderComment(lift.Preamble(f.Constraint))
 	return out
+}
+
+// claimTopLevel returns a name like hint for an import or a declaration.
+func (f *file) claimTopLevel(hint string) string {
+	for {
+		if name := f.taken.claim(hint); !f.declared[name] {
+			return name
+		}
+	}
 }
 
 // File returns the generated code for the twins of one source file.
@@ -67,6 +78,7 @@ func File(f *lift.File) (text []byte, err error) {
 	}
 	out.Comment(`If this is undefined, the runtime is too old: run "go get ` + lift.Module + `@latest".`)
 	out.Const().Id("_").Op("=").Add(kernel(runtimeVersion)).Line()
+	out.mentionSources(f.Twins)
 	for _, twin := range f.Twins {
 		out.Add(newFunction(out, twin).declaration()).Line()
 	}
@@ -106,7 +118,7 @@ func (f *file) importName(path, name string) {
 	if f.imports[path] != "" {
 		return
 	}
-	if f.imports[path] = f.taken.claim(name); f.imports[path] == name {
+	if f.imports[path] = f.claimTopLevel(name); f.imports[path] == name {
 		f.ImportName(path, name)
 	} else {
 		f.ImportAlias(path, f.imports[path])

@@ -227,7 +227,7 @@ func (g *function) combine(t *term.Term, args []expr) expr {
 }
 
 func (g *function) extreme(name string, args []expr) expr {
-	if g.pkg.Scope().Lookup(name) == nil {
+	if !g.declared[name] {
 		return call(jen.Id(name), args...)
 	}
 	return reduce(args, func(x, y expr) expr { return call(kernel("M"+name[1:]), x, y) })

@@ -31,7 +31,7 @@ func Test(f *lift.File) ([]byte, error) {
 			body = append(body, jen.Id(t).Dot("Skip").Call(jen.Lit("no basic type suits its type parameters; call twintest."+check+" with an instance")))
 		}
 		title := strings.ReplaceAll(lift.QualifiedName(fn, names[len(names)-1]), ".", "_")
-		out.Func().Id("Test" + prefix + "_" + title).Params(jen.Id(t).Op("*").Qual("testing", "T")).Block(body...).Line()
+		out.Func().Id(out.claimTopLevel("Test" + prefix + "_" + title)).Params(jen.Id(t).Op("*").Qual("testing", "T")).Block(body...).Line()
 	}
 	for _, twin := range f.Twins {
 		add("Twin", "Same", twin.Source, twin.Source.Name(), twin.Name)

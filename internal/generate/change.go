@@ -14,7 +14,7 @@ import (
 // A Change brings one output up to date.
 type Change struct {
 	Path     string
-	Source   token.Position // the first directive that asks for it, if any
+	Source   token.Position // what asks for it; nothing does for an orphan
 	Old, New []byte         // nil where there is no file
 }
 
@@ -36,7 +36,7 @@ func (c Change) Finding() Finding {
 	name := filepath.Base(c.Path)
 	f := Finding{Position: c.Source, Diff: string(diff.Diff(name, c.Old, name+" (generated)", c.New))}
 	switch {
-	case c.New == nil:
+	case !c.Source.IsValid():
 		f.Position = token.Position{Filename: c.Path, Line: 1, Column: 1}
 		f.Category, f.Message = lift.CategoryOrphaned, lift.Orphaned(name)
 	case c.Old == nil:

@@ -5,12 +5,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/parser"
 	"go/scanner"
 	"go/token"
 	"go/types"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/liftgen/liftgen/emit"
@@ -47,7 +49,10 @@ func Dir(dir *load.Dir, tests bool) (r Result) {
 		return r
 	}
 	for _, path := range dir.Orphans {
-		r.update(path, token.Position{}, false, func() ([]byte, error) { return nil, nil })
+		r.update(path, token.Position{}, false, func([]byte) ([]byte, error) { return nil, nil })
+	}
+	for _, source := range dir.Excluded {
+		r.excluded(source)
 	}
 	for _, pkg := range dir.Packages {
 		for _, f := range lift.Files(pkg.Package, pkg.Options()) {
@@ -65,34 +70,52 @@ func (r *Result) file(fset *token.FileSet, f *lift.File, tests bool) {
 	source := fset.Position(f.Pos)
 	before := len(r.Findings)
 	if len(f.Twins) > 0 {
-		r.update(lift.OutputPath(f.Path), source, true, func() ([]byte, error) { return emit.File(f) })
+		r.update(lift.OutputPath(f.Path), source, true, func([]byte) ([]byte, error) { return emit.File(f) })
 	}
 	if len(f.Twins)+len(f.Monoids) > 0 && len(r.Findings) == before {
-		r.update(lift.TestPath(f.Path), source, tests, func() ([]byte, error) { return emit.Test(f) })
+		r.update(lift.TestPath(f.Path), source, tests, func([]byte) ([]byte, error) { return emit.Test(f) })
+	}
+}
+
+// excluded gives the outputs of a source that this build leaves out the source's
+// constraint, so that they are left out too. Their code is not ours to judge.
+func (r *Result) excluded(source load.Excluded) {
+	for _, path := range []string{lift.OutputPath(source.Path), lift.TestPath(source.Path)} {
+		r.update(path, token.Position{Filename: source.Path, Line: 1, Column: 1}, false, func(old []byte) ([]byte, error) {
+			file, err := parser.ParseFile(token.NewFileSet(), path, old, parser.PackageClauseOnly|parser.ParseComments)
+			if err != nil {
+				return nil, nil // only a build that has the source can write it again
+			}
+			if lift.Constraint(file) == source.Constraint {
+				return old, nil
+			}
+			return slices.Concat([]byte(lift.Preamble(source.Constraint)+"\n\n"), old[file.Package-file.FileStart:]), nil
+		})
 	}
 }
 
 // update records the change, if any, that gives path the content that generate
 // returns. It does not create the file unless required is set.
-func (r *Result) update(path string, source token.Position, required bool, generate func() ([]byte, error)) {
+func (r *Result) update(path string, source token.Position, required bool, generate func(old []byte) ([]byte, error)) {
 	fail := func(err error) {
 		r.Findings = append(r.Findings, Finding{Position: source, Category: lift.CategoryOutput, Message: err.Error()})
 	}
 	old, err := os.ReadFile(path)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
-	case !required && (missing || err == nil && !lift.HasHeader(old)):
+	case !required && (missing || err == nil && !lift.Owns(path, old)):
 		return
 	case err != nil && !missing:
 		fail(err)
 		return
-	case !missing && !lift.HasHeader(old):
+	case !missing && !lift.Owns(path, old):
 		fail(fmt.Errorf("%s is in the way: liftgen did not write it, so it will not replace it; rename it", filepath.Base(path)))
 		return
 	}
-	text, err := generate()
+	old = lift.Normalise(old)
+	text, err := generate(old)
 	if err != nil {
 		fail(err)
-	} else if old = lift.Normalise(old); !bytes.Equal(old, text) {
+	} else if text == nil || !bytes.Equal(old, text) {
 		r.Changes = append(r.Changes, Change{path, source, old, text})
 	}
 }
@@ -111,6 +134,9 @@ func Diagnostics(fset *token.FileSet, diagnostics []lift.Diagnostic) (findings [
 
 // Errors returns the reasons why a directory did not load.
 func Errors(dir *load.Dir) (findings []Finding) {
+	if len(dir.Errors) > 0 { // a bad directive leaves its twin undefined
+		findings = Diagnostics(dir.Fset, dir.Diagnostics)
+	}
 	for _, err := range dir.Errors {
 		f := Finding{Position: token.Position{Filename: dir.Path}, Category: lift.CategoryBuild, Message: err.Error()}
 		if e, ok := errors.AsType[types.Error](err); ok {

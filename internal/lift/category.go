@@ -54,7 +54,12 @@ func URL(category string) string { return Home + "/blob/main/docs/findings.md#" 
 func Stale(name string) string { return name + " is stale; run go generate" }
 
 // Missing is the message for an output that is not there.
-func Missing(name string) string { return name + " is missing; run go generate" }
+func Missing(name string) string {
+	if TestPath(SourcePath(name)) == name {
+		return name + " is missing; run liftgen -test"
+	}
+	return name + " is missing; run go generate"
+}
 
 // Orphaned is the message for an output that has lost its source.
 func Orphaned(name string) string {

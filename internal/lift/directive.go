@@ -3,13 +3,12 @@ package lift
 import (
 	"fmt"
 	"go/ast"
-	"go/build/constraint"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // The verbs of the directives.
@@ -42,22 +41,44 @@ func directiveError(pos token.Pos, format string, args ...any) Diagnostic {
 }
 
 // Scan finds the directives in the files of one package. It needs no types.
-func Scan(fset *token.FileSet, files []*ast.File) (scans []Scanned) {
-	declared := sync.OnceValue(func() map[string]token.Pos { return declarations(slices.DeleteFunc(slices.Clone(files), IsOutput)) })
+func Scan(fset *token.FileSet, files []*ast.File) []Scanned {
+	scans, _ := scanPackage(fset, files)
+	return scans
+}
+
+// scanPackage also returns the package's index, unless there are no directives.
+func scanPackage(fset *token.FileSet, files []*ast.File) (scans []Scanned, x *index) {
+	twins := map[string]declaration{}
 	for _, file := range files {
-		scan := Scanned{File: file}
-		for _, group := range file.Comments {
-			for _, c := range group.List {
-				if mentionsLift(c.Text) && !IsOutput(file) {
-					scan.comment(c, documented(file, group), func(d Directive) string { return claim(fset, declared(), d) })
-				}
-			}
+		path := pathOf(fset, file)
+		if IsOutput(path, file) {
+			continue
 		}
+		indexed := func() *index {
+			if x == nil {
+				x = newIndex(filepath.Dir(path), fset, files)
+			}
+			return x
+		}
+		scan := scanFile(file, func(d Directive) string { return claim(indexed(), twins, indexed().file(file), d) })
 		if len(scan.Directives)+len(scan.Diagnostics) > 0 {
-			scans = append(scans, scan)
+			scans, x = append(scans, scan), indexed()
 		}
 	}
-	return scans
+	return scans, x
+}
+
+func scanFile(file *ast.File, claim func(Directive) string) Scanned {
+	scan := Scanned{File: file}
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			// A twin that the user has copied keeps its sum.
+			if mentionsLift(c.Text) && !strings.HasPrefix(c.Text, SumPrefix) {
+				scan.comment(c, documented(file, group), claim)
+			}
+		}
+	}
+	return scan
 }
 
 // mentionsLift is the quick test that nearly every comment fails.
@@ -80,11 +101,23 @@ func documented(file *ast.File, group *ast.CommentGroup) *ast.FuncDecl {
 // and so is no prose.
 var nearMiss = regexp.MustCompile(`(?i)^(/[/*]\s*(?:go:)?lift(?:gen)?\s*:\s*([a-z]+)(?:\s+([\pL_][\pL\pN_]*))?(?:\s*\*/)?)\s*(?://.*)?$`)
 
+// noColon matches "//liftgen Name", with the groups of nearMiss.
+var noColon = regexp.MustCompile(`^(//\s*(?:go:)?lift[ ._-]?(gen)\s+([\pL_][\pL\pN_]*))\s*(?://.*)?$`)
+
+// matchNearMiss returns the text, verb and name of what was meant as a directive.
+func matchNearMiss(comment string) []string {
+	// "// liftgen check" is prose.
+	if m := noColon.FindStringSubmatch(comment); m != nil && (comment[2] != ' ' || token.IsExported(m[3])) {
+		return m
+	}
+	return nearMiss.FindStringSubmatch(comment)
+}
+
 // comment adds to s the directive that c is on fn, or what is wrong with it.
 func (s *Scanned) comment(c *ast.Comment, fn *ast.FuncDecl, claim func(Directive) string) {
 	parsed, ok := ast.ParseDirective(c.Slash, c.Text)
 	isDirective := ok && parsed.Tool == "lift"
-	m := nearMiss.FindStringSubmatch(c.Text)
+	m := matchNearMiss(c.Text)
 	if !isDirective && (m == nil || closestVerb(m[2]) == "" && !strings.HasPrefix(c.Text, "//lift:")) {
 		return
 	}
@@ -124,12 +157,31 @@ func (d *Directive) fill(args []string) (problem string) {
 	case d.Verb == Monoid && len(args) > 0:
 		return "//lift:monoid takes no name, since it generates nothing; remove " + args[0]
 	case d.Verb == Monoid:
-	case len(args) != 1 || !token.IsIdentifier(args[0]) || slices.Contains([]string{"_", "init", "main"}, args[0]):
+	case len(args) != 1:
 		return "//lift:gen needs one name for the twin, as in //lift:gen Fast"
-	case types.Universe.Lookup(args[0]) != nil && d.Decl.Recv == nil:
-		return fmt.Sprintf("the name %s is taken, by Go itself; give the twin another", args[0])
 	default:
+		if why := unusable(args[0], d.Decl.Recv != nil); why != "" {
+			return fmt.Sprintf("the name %s %s; give the twin another", args[0], why)
+		}
 		d.Name = args[0]
+	}
+	return ""
+}
+
+// unusable says why no twin can have this name, or returns "".
+func unusable(name string, isMethod bool) string {
+	switch {
+	case token.IsKeyword(name):
+		return "is a keyword"
+	case !token.IsIdentifier(name):
+		return "is not a Go identifier"
+	case name == "_":
+		return "cannot be called"
+	case isMethod:
+	case name == "init" || name == "main":
+		return "is for a function that Go calls itself"
+	case types.Universe.Lookup(name) != nil:
+		return "is taken, by Go itself"
 	}
 	return ""
 }
@@ -154,79 +206,16 @@ func closestVerb(word string) string {
 	return ""
 }
 
-// claim reserves the name of d's twin, or says who has it.
-func claim(fset *token.FileSet, declared map[string]token.Pos, d Directive) (problem string) {
+// claim reserves the name of the twin that d, in f, asks for, or says who has it.
+func claim(x *index, twins map[string]declaration, f *userFile, d Directive) (problem string) {
 	name := qualified(d.Decl, d.Name)
-	if pos, taken := declared[name]; taken {
-		return fmt.Sprintf("the name %s is taken, at %s; give the twin another", name, shortPosition(fset, pos))
+	holder, taken := twins[name]
+	if decls := x.lookup(f, name); len(decls) > 0 {
+		holder, taken = decls[0], true
 	}
-	declared[name] = d.Pos
-	return ""
-}
-
-// declarations returns the names that a twin cannot have: those at package
-// level or of imports, and as T.m the methods and fields of each type.
-func declarations(files []*ast.File) map[string]token.Pos {
-	declared := map[string]token.Pos{}
-	for _, file := range files {
-		ast.Inspect(file, func(n ast.Node) bool {
-			switch n := n.(type) {
-			case *ast.FuncDecl:
-				if isStub := n.Doc != nil && n.Doc.List[0].Text == Header; !isStub {
-					declared[qualified(n, n.Name.Name)] = n.Name.Pos()
-				}
-			case *ast.ValueSpec:
-				for _, name := range n.Names {
-					declared[name.Name] = name.Pos()
-				}
-			case *ast.ImportSpec:
-				path := strings.Trim(n.Path.Value, "`\"")
-				if name := path[strings.LastIndex(path, "/")+1:]; n.Name == nil {
-					declared[name] = n.Pos()
-				} else {
-					declared[n.Name.Name] = n.Pos()
-				}
-			case *ast.TypeSpec:
-				declared[n.Name.Name] = n.Name.Pos()
-				if s, ok := n.Type.(*ast.StructType); ok {
-					for _, field := range s.Fields.List {
-						for _, name := range field.Names {
-							declared[n.Name.Name+"."+name.Name] = name.Pos()
-						}
-					}
-				}
-			case *ast.File, *ast.GenDecl:
-				return true
-			}
-			return false
-		})
+	if taken {
+		return fmt.Sprintf("the name %s is taken, at %v; give the twin another", name, holder)
 	}
-	return declared
-}
-
-// qualified puts the receiver's type, if fn has one, before name.
-func qualified(fn *ast.FuncDecl, name string) string {
-	if fn.Recv == nil || len(fn.Recv.List) == 0 {
-		return name
-	}
-	for n := range ast.Preorder(fn.Recv.List[0].Type) {
-		if id, ok := n.(*ast.Ident); ok {
-			return id.Name + "." + name
-		}
-	}
-	return name
-}
-
-// Constraint returns the //go:build line of a file, or "".
-func Constraint(file *ast.File) string {
-	for _, group := range file.Comments {
-		for _, c := range group.List {
-			if c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {
-				if expr, err := constraint.Parse(c.Text); err == nil {
-					return "//go:build " + expr.String()
-				}
-			}
-		}
-	}
+	twins[name] = declaration{file: f, pos: d.Pos}
 	return ""
 }

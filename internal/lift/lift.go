@@ -8,7 +8,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,6 +26,8 @@ type Package struct {
 	Files []*ast.File
 	Types *types.Package
 	Info  *types.Info
+	// Module is the path of its module, if it has one.
+	Module string
 }
 
 // A File is a source file that has directives.
@@ -34,11 +35,13 @@ type File struct {
 	Path       string
 	Pos        token.Pos // of its first directive
 	Pkg        *types.Package
-	Constraint string   // its //go:build line, if any
-	Reserved   []string // the names of all twins, which may not be declared yet
-	Twins      []*Twin  // by name, so that moving a function changes no output
+	Constraint string  // its //go:build line, if any
+	Twins      []*Twin // by name, so that moving a function changes no output
 	Monoids    []*types.Func
 	Marked     []*ast.FuncDecl // those with any directive, even a misspelt one
+	// Names are those at package level, twins included, in any build that has
+	// this file. TestNames are those that the package's tests add.
+	Names, TestNames []string
 	// Diagnostics say why some of its functions have no twin.
 	Diagnostics []Diagnostic
 }
@@ -50,8 +53,8 @@ type Twin struct {
 	Source *types.Func
 	Params []*term.Term
 	Plan   *plan.Plan
-	// Declared says whether the package has a function of that name already.
-	Declared bool
+	// Declared is the function of that name, if the package has it already.
+	Declared *types.Func
 }
 
 // A Diagnostic is a finding.
@@ -85,38 +88,44 @@ type Options struct {
 
 // Files lifts the annotated functions of pkg.
 func Files(pkg *Package, options Options) []*File {
-	scans := Scan(pkg.Fset, pkg.Files)
+	scans, x := scanPackage(pkg.Fset, pkg.Files)
 	if len(scans) == 0 {
 		return nil
 	}
 	l := newLifter(pkg, options)
+	l.index, l.imports = x, map[string]*index{}
 	var files []*File
-	var reserved []string
 	for _, scan := range scans {
-		f := &File{Path: pkg.Fset.Position(scan.File.Package).Filename, Pkg: pkg.Types, Constraint: Constraint(scan.File), Marked: scan.Marked, Diagnostics: scan.Diagnostics}
+		f := &File{Path: pathOf(pkg.Fset, scan.File), Pkg: pkg.Types, Constraint: Constraint(scan.File), Marked: scan.Marked, Diagnostics: scan.Diagnostics}
 		for _, d := range scan.Directives {
 			f.Diagnostics = append(f.Diagnostics, l.declare(d)...)
-			f.Pos, reserved = scan.Directives[0].Pos, append(reserved, d.Name)
+			f.Pos = scan.Directives[0].Pos
 		}
 		files = append(files, f)
 	}
 	var picked []*File
 	for i, f := range files {
 		if options.Only == nil || options.Only(f.Path) {
-			f.Reserved, picked = reserved, append(picked, f)
-			l.fill(f, scans[i].Directives)
+			picked = append(picked, f)
+			l.fill(f, scans[i])
 		}
 	}
 	return picked
 }
 
-func (l *lifter) fill(f *File, directives []Directive) {
-	for _, d := range directives {
+func (l *lifter) fill(f *File, scan Scanned) {
+	file := l.index.file(scan.File)
+	f.Names, f.TestNames = l.index.names(file)
+	for _, d := range scan.Directives {
 		switch d.Verb {
 		case Monoid:
 			f.Monoids = append(f.Monoids, l.Info.Defs[d.Decl.Name].(*types.Func))
 		case Gen:
-			if twin, refusal := l.lift(d); refusal != nil {
+			twin, refusal := l.lift(d)
+			if refusal == nil {
+				refusal = l.unportable(file, d)
+			}
+			if refusal != nil {
 				f.Diagnostics = append(f.Diagnostics, l.diagnose(d, refusal))
 			} else {
 				f.Twins = append(f.Twins, twin)
@@ -133,14 +142,22 @@ func (t *Twin) FullName() string { return QualifiedName(t.Source, t.Name) }
 
 // QualifiedName puts the receiver's type, if fn has one, before name.
 func QualifiedName(fn *types.Func, name string) string {
+	if receiver := ReceiverType(fn); receiver != nil {
+		return receiver.Obj().Name() + "." + name
+	}
+	return name
+}
+
+// ReceiverType returns the type that fn is a method of, or nil.
+func ReceiverType(fn *types.Func) *types.Named {
 	if fn.Signature().Recv() == nil {
-		return name
+		return nil
 	}
 	typ := types.Unalias(fn.Signature().Recv().Type())
 	if pointer, ok := typ.(*types.Pointer); ok {
 		typ = types.Unalias(pointer.Elem())
 	}
-	return typ.(*types.Named).Obj().Name() + "." + name
+	return typ.(*types.Named)
 }
 
 type lifter struct {
@@ -148,10 +165,13 @@ type lifter struct {
 	Options
 	eval  *ssaeval.Package
 	steps int // the budget of each function
+
+	index   *index
+	imports map[string]*index // of other packages, by directory
 }
 
 func newLifter(pkg *Package, options Options) *lifter {
-	return &lifter{pkg, options, &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}, term.MaxSteps}
+	return &lifter{Package: pkg, Options: options, eval: &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}, steps: term.MaxSteps}
 }
 
 // declare tells the evaluator of a monoid or a twin.
@@ -186,7 +206,11 @@ func (l *lifter) declare(d Directive) []Diagnostic {
 
 func (l *lifter) lift(d Directive) (*Twin, *term.Refusal) {
 	twin := &Twin{Name: d.Name, Pos: d.Pos, Source: l.Info.Defs[d.Decl.Name].(*types.Func)}
-	twin.Declared = slices.Contains(slices.Collect(maps.Values(l.eval.Sources)), twin.Source)
+	for declared, source := range l.eval.Sources {
+		if source == twin.Source && declared.Name() == d.Name {
+			twin.Declared = declared
+		}
+	}
 	b := term.NewBuilder()
 	b.Site, b.Budget = &term.Site{Pos: d.Decl.Name.Pos()}, l.steps
 	return twin, b.Try(func() {

@@ -7,18 +7,14 @@
 package load
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/importer"
 	"go/parser"
-	"go/scanner"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"golang.org/x/tools/go/packages"
@@ -34,11 +30,22 @@ type Dir struct {
 	Packages []Package
 	// Orphans are the outputs whose source is gone, or has no twins.
 	Orphans []string
+	// Excluded are the sources that this build leaves out.
+	Excluded []Excluded
 	// Errors say why a package could not be loaded.
 	Errors []error
+	// Diagnostics are the faults in its directives, which may explain Errors.
+	Diagnostics []lift.Diagnostic
+	Fset        *token.FileSet // of Diagnostics
 
 	importPath     string
 	sources, tests bool // whether those files have directives
+}
+
+// An Excluded file has directives, and build constraints that do not hold.
+type Excluded struct {
+	Path       string
+	Constraint string // its //go:build line, if any
 }
 
 // A Package is a type-checked package.
@@ -69,8 +76,7 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 	var dirs []*Dir
 	var annotated []string
 	for _, pkg := range listed {
-		dir := &Dir{Path: pkg.Dir, importPath: pkg.ImportPath}
-		dir.scan(pkg, config.Overlay)
+		dir := scan(pkg, config.Overlay)
 		if dirs = append(dirs, dir); len(dir.Errors) == 0 && (dir.sources || dir.tests) {
 			annotated = append(annotated, pkg.ImportPath)
 			config.Tests = config.Tests || dir.tests
@@ -82,7 +88,7 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 
 	config.Mode |= packages.NeedCompiledGoFiles | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile |
 		packages.NeedModule | packages.NeedForTest | packages.NeedTypesSizes
-	pkgs, err := packages.Load(config, annotated...)
+	pkgs, err := loadWithStubs(config, listed, annotated)
 	if err != nil {
 		return nil, err
 	}
@@ -98,75 +104,32 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 	return dirs, nil
 }
 
-// scan finds the directory's directives and orphans, and adds its stubs to overlay.
-func (d *Dir) scan(pkg listing, overlay map[string][]byte) {
-	fset := token.NewFileSet()
-	texts := map[*ast.File][]byte{}
-	byPackage := map[string][]*ast.File{}
-	var outputs, wanted []string
-	for _, name := range pkg.files() {
-		path := filepath.Join(d.Path, name)
-		text, err := os.ReadFile(path)
-		if err != nil {
-			d.Errors = append(d.Errors, err)
-			continue
-		}
-		if lift.HasHeader(text) {
-			outputs = append(outputs, path)
-			overlay[path] = []byte("//go:build ignore\n\npackage ignored\n")
-			continue
-		}
-		file, err := parser.ParseFile(fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
-		switch ignored := slices.Contains(pkg.IgnoredGoFiles, name); {
-		case ignored || err != nil: // its output is not ours to judge
-			if bytes.Contains(text, []byte("//lift:")) {
-				wanted = append(wanted, lift.OutputPath(path), lift.TestPath(path))
-			}
-			if !ignored && bytes.Contains(text, []byte("//lift:")) {
-				d.Errors = append(d.Errors, syntaxErrors(err)...)
-			}
-		default:
-			texts[file], byPackage[file.Name.Name] = text, append(byPackage[file.Name.Name], file)
+// loadWithStubs loads packages. If a dependency in the user's modules does not
+// compile, its own twins may be at fault, since go generate may not have reached
+// it yet. Then it gets stubs too.
+func loadWithStubs(config *packages.Config, scanned []listing, paths []string) ([]*packages.Package, error) {
+	pkgs, err := packages.Load(config, paths...)
+	if err != nil {
+		return nil, err
+	}
+	var more []string
+	broken := false
+	for p := range packages.Postorder(pkgs) {
+		if p.Module != nil && p.Module.Main && p.Dir != "" && !slices.ContainsFunc(scanned, func(l listing) bool { return l.Dir == p.Dir }) {
+			more, broken = append(more, p.Dir), broken || p.ExportFile == ""
 		}
 	}
-	for _, files := range byPackage {
-		for _, scan := range lift.Scan(fset, files) {
-			path := fset.File(scan.File.Pos()).Name()
-			isTest := lift.IsTest(path)
-			d.tests, d.sources = d.tests || isTest, d.sources || !isTest
-			stubs := stubsOf(fset, scan, texts[scan.File])
-			if len(stubs) > 0 || len(scan.Diagnostics) > 0 {
-				wanted = append(wanted, lift.OutputPath(path))
-			}
-			wanted = append(wanted, lift.TestPath(path))
-			overlay[path] = slices.Concat(texts[scan.File], stubs)
-		}
+	if !broken {
+		return pkgs, nil
 	}
-	d.Orphans = slices.DeleteFunc(outputs, func(path string) bool { return slices.Contains(wanted, path) })
-}
-
-// stubsOf declares a file's twins. Appended to that file, the stubs have its
-// imports and its build constraints, and move none of its positions.
-func stubsOf(fset *token.FileSet, scan lift.Scanned, text []byte) (stubs []byte) {
-	offset := func(pos token.Pos) int { return fset.File(pos).Offset(pos) }
-	for _, d := range scan.Directives {
-		if fn := d.Decl; d.Verb == lift.Gen {
-			stubs = fmt.Appendf(stubs, "\n\n%s\n%s%s%s{ for {} }\n", lift.Header,
-				text[offset(fn.Pos()):offset(fn.Name.Pos())], d.Name, text[offset(fn.Name.End()):offset(fn.Body.Pos())])
-		}
+	listed, err := list(config, more)
+	if err != nil {
+		return pkgs, nil // their own errors say more
 	}
-	return stubs
-}
-
-func syntaxErrors(err error) (errs []error) {
-	list, ok := errors.AsType[scanner.ErrorList](err)
-	if !ok {
-		return []error{err}
+	for _, pkg := range listed {
+		scan(pkg, config.Overlay)
 	}
-	for _, e := range list {
-		errs = append(errs, e)
-	}
-	return errs
+	return packages.Load(config, paths...)
 }
 
 // check type-checks pkg against the export data of its imports.
@@ -199,8 +162,10 @@ func check(pkg *packages.Package, overlay map[string][]byte) (*lift.Package, []e
 			return os.Open(imported.ExportFile)
 		}),
 	}
-	if pkg.Module != nil && pkg.Module.GoVersion != "" {
-		config.GoVersion = "go" + pkg.Module.GoVersion
+	if pkg.Module != nil {
+		if checked.Module = pkg.Module.Path; pkg.Module.GoVersion != "" {
+			config.GoVersion = "go" + pkg.Module.GoVersion
+		}
 	}
 	checked.Types, _ = config.Check(pkg.PkgPath, checked.Fset, checked.Files, checked.Info) // errs has them all
 	if len(checked.Files) == 0 {

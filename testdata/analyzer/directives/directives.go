@@ -38,3 +38,22 @@ func i() {
 
 //lift:monoid // want `needs a func\(T, T\) T`
 func j(a int, b float64) int { return a }
+
+//liftgen Count // want `write //lift:gen Count`
+func k() {}
+
+// lift gen Count // want `write //lift:gen Count`
+func l() {}
+
+// Here is prose that ends in a call of
+// liftgen check
+func m() {}
+
+//lift:gen init // want `the name init is for a function that Go calls itself`
+func n() {}
+
+//lift:gen func // want `the name func is a keyword`
+func o() {}
+
+//lift:gen 2x // want `the name 2x is not a Go identifier`
+func p() {}
