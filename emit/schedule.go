@@ -89,7 +89,9 @@ func newSchedule(root *term.Term) *schedule {
 	s.root = s.newRegion(nil, root)
 	slices.SortFunc(order, term.ByID)
 	for _, t := range slices.Backward(order) { // users before their operands
-		s.place(t)
+		if s.places[t] != nil { // nothing uses the size that a kernel's cost is given in
+			s.place(t)
+		}
 	}
 	return s
 }

@@ -11,6 +11,10 @@ import (
 // If this is undefined, the runtime is too old: run "go get github.com/liftgen/liftgen@latest".
 const _ = kernel.UpgradeLiftgenForVersion1
 
+// Linters should not call a source unused. If one is undefined, run "go generate".
+var _ = Cluster.failures
+var _ = Cluster.unavailable
+
 // Failures is failures with its loops lifted. It gives the same results in
 // O(c.Nodes·log c.Nodes) arithmetic operations, where failures takes
 // O(2^c.Nodes·c.Nodes).

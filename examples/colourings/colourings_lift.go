@@ -11,6 +11,9 @@ import (
 // If this is undefined, the runtime is too old: run "go get github.com/liftgen/liftgen@latest".
 const _ = kernel.UpgradeLiftgenForVersion1
 
+// Linters should not call a source unused. If one is undefined, run "go generate".
+var _ = prism
+
 // Prism is prism with its loops lifted. It gives the same results in O(1)
 // arithmetic operations, where prism takes O(colours^6).
 //

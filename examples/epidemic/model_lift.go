@@ -10,6 +10,9 @@ import (
 // If this is undefined, the runtime is too old: run "go get github.com/liftgen/liftgen@latest".
 const _ = kernel.UpgradeLiftgenForVersion1
 
+// Linters should not call a source unused. If one is undefined, run "go generate".
+var _ = bobSick
+
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n·n).
 //

@@ -11,6 +11,20 @@ import (
 // If this is undefined, the runtime is too old: run "go get github.com/liftgen/liftgen@latest".
 const _ = kernel.UpgradeLiftgenForVersion1
 
+// Linters should not call a source unused. If one is undefined, run "go generate".
+var _ = best
+var _ = bestScore
+var _ = bobSick
+var _ = colourings
+var _ = failures
+var _ = hash
+var _ = magnetization
+var _ = majority
+var _ = pairs
+var _ = surprise
+var _ = survival
+var _ = weight
+
 // Best is best with its loops lifted. It gives the same results in O(log n)
 // arithmetic operations, where best takes O(n).
 //

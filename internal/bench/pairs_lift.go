@@ -10,6 +10,10 @@ import (
 // If this is undefined, the runtime is too old: run "go get github.com/liftgen/liftgen@latest".
 const _ = kernel.UpgradeLiftgenForVersion1
 
+// Linters should not call a source unused. If one is undefined, run "go generate".
+var _ = agreement
+var _ = area
+
 // Agreement is agreement with its loops lifted. It gives the same results
 // in O(len(items)) arithmetic operations, where agreement takes
 // O(len(items)²).
@@ -69,7 +73,7 @@ func Agreement(items []Item) (result float64) {
 // O(len(score)·log len(score)) arithmetic operations, where area takes
 // O(len(score)²).
 //
-//lift:sum aa2a7d732f4460e9
+//lift:sum af2bc7c4c7a3ecdb
 func Area(score []float64, positive []bool) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -89,31 +93,13 @@ func Area(score []float64, positive []bool) (result float64) {
 		if mayPanic2 {
 			panic(kernel.Panic("index out of range"))
 		}
-		byScore := kernel.Lazy(&run, func() *kernel.Labels {
-			byScore := kernel.Rank(&run, int64(len(score)), func(j int64) float64 {
-				return kernel.At(score, j)
-			})
-			return byScore
+		v := int64(len(score))
+		merged := kernel.Merge(&run, v, func(j int64) (float64, bool) {
+			return kernel.At(score, j), !kernel.At(positive, j)
+		}, v, func(i int64) (float64, bool) {
+			return kernel.At(score, i), kernel.At(positive, i)
 		})
-		matches := kernel.Lazy(&run, func() []int64 {
-			matches := kernel.CountMatches(&run, []kernel.Test{byScore().Less()}, func(j int64) bool {
-				return !kernel.At(positive, j)
-			})
-			return matches
-		})
-		matches2 := kernel.Lazy(&run, func() []int64 {
-			matches2 := kernel.CountMatches(&run, []kernel.Test{byScore().Equal()}, func(j int64) bool {
-				return !kernel.At(positive, j)
-			})
-			return matches2
-		})
-		wins := run.Real(0)
-		for i := range kernel.Range(&run, num.I(int64(len(score)))) {
-			if kernel.At(positive, i) {
-				sum := run.IntReal(num.I(kernel.At(matches(), i))).Add(run.Real(0.5).Times(num.I(kernel.At(matches2(), i))))
-				wins = wins.Add(sum)
-			}
-		}
+		wins := run.IntReal(num.I(max(merged.Less, 0))).Add(run.Real(0.5).Times(num.I(max(merged.Equal, 0))))
 		total := int64(0)
 		for i := range kernel.Range(&run, num.I(int64(len(score)))) {
 			if kernel.At(positive, i) {

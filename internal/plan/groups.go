@@ -2,6 +2,7 @@ package plan
 
 import (
 	"go/types"
+	"math"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -39,7 +40,7 @@ func (p *planner) readsOf(x, body *term.Term, inner, skip func(*term.Term) bool)
 func isKey(t *term.Term) bool {
 	switch t.Kind() {
 	case term.Int:
-		return t.Bounds().Within(term.Int64s) || t.Bounds().Within(uint64s)
+		return fitKeys(t)
 	case term.Opaque:
 		_, isBasic := t.Type.Go.Underlying().(*types.Basic)
 		return isBasic && t.Type.Go.Underlying().(*types.Basic).Info()&(types.IsFloat|types.IsComplex) == 0
@@ -49,7 +50,20 @@ func isKey(t *term.Term) bool {
 
 var uint64s = term.ValuesOf(types.Typ[types.Uint64], "")
 
-// asKeys returns terms of one kind as values of one Go type.
+// fitKeys reports whether one Go type holds all the values of ts.
+func fitKeys(ts ...*term.Term) bool {
+	within := func(values term.Interval) bool {
+		return !slices.ContainsFunc(ts, func(t *term.Term) bool { return !t.Bounds().Within(values) })
+	}
+	return ts[0].Kind() != term.Int || within(term.Int64s) || within(uint64s)
+}
+
+// clamped returns the int64 nearest to t.
+func (p *planner) clamped(t *term.Term) *term.Term {
+	return p.Max(p.Int(math.MinInt64), p.Min(p.Int(math.MaxInt64), t))
+}
+
+// asKeys returns terms of one kind as values of one Go type, clamped unless they [fitKeys].
 func (p *planner) asKeys(ts ...*term.Term) []*term.Term {
 	if ts[0].Kind() != term.Int {
 		return ts
@@ -60,6 +74,9 @@ func (p *planner) asKeys(ts ...*term.Term) []*term.Term {
 	}
 	keys := make([]*term.Term, len(ts))
 	for i, t := range ts {
+		if class == term.Signed {
+			t = p.clamped(t)
+		}
 		keys[i] = p.Export(t, typ, class)
 	}
 	return keys

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"go/types"
+	"math"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -410,6 +411,9 @@ func (j *joiner) labels(c comparison) *term.Term {
 			bound := j.ToInt64(j.Max(j.Int(-1), j.Min(c.probe, j.Size(items))))
 			return term.Named(j.Kernel(typ, "Position", "n", queries, j.ToInt64(items), j.ToInt64(queries), j.ForEach(queries, j.x, bound)), "position")
 		})
+	}
+	if !fitKeys(c.key, c.probe) { // a clamped probe compares rightly with all but the extremes
+		j.needs = append(j.needs, j.And(j.Less(j.Int(math.MinInt64), c.key), j.Less(c.key, j.Int(math.MaxInt64))))
 	}
 	name, cost := "Label", "n"
 	if j.ordered(c) {

@@ -405,9 +405,8 @@ func (s *survey) mayLimit(t *term.Term) bool {
 }
 
 func (s *survey) key(lo, hi, limit *term.Term, isMax bool) *term.Term {
-	clamp := func(t *term.Term) *term.Term { return s.Max(s.Int(math.MinInt64), s.Min(s.Int(math.MaxInt64), t)) }
-	return s.Struct("Key", term.Setting{Name: "Lo", Value: clamp(lo)}, term.Setting{Name: "Hi", Value: clamp(hi)},
-		term.Setting{Name: "Cap", Value: clamp(limit)}, term.Setting{Name: "Max", Value: s.Bool(isMax)})
+	return s.Struct("Key", term.Setting{Name: "Lo", Value: s.clamped(lo)}, term.Setting{Name: "Hi", Value: s.clamped(hi)},
+		term.Setting{Name: "Cap", Value: s.clamped(limit)}, term.Setting{Name: "Max", Value: s.Bool(isMax)})
 }
 
 // stepResults returns what the closure of b's kernel returns, with values for the step's variables.

@@ -157,7 +157,7 @@ func joined(n int) (s string) {
 //lift:gen Single
 func single(n int) (sum float32) {
 	for range n {
-		sum += 0.1 // want `sum is not folded`
+		sum += 0.1 // want `sum is a float32`
 	}
 	return sum
 }
@@ -181,15 +181,18 @@ func partial(n int) (c int) {
 	return c
 }
 
-//lift:gen FirstMember
-func firstMember(n int) (c int) {
-	for s := range rt.Subsets(n) {
-		for x := range s.All() { // want `which member of the set comes first`
-			c += x
-			break
+//lift:gen Couplings
+func couplings(weight [][]float64) (z float64) {
+	for s := range rt.Subsets(len(weight)) {
+		w := 1.0
+		for x := range s.All() {
+			for y := range s.All() {
+				w *= weight[x][y] // want `picks an element here that no other individual shares`
+			}
 		}
+		z += w
 	}
-	return c
+	return z
 }
 
 func choose(n, k int) int {

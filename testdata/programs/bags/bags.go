@@ -76,7 +76,7 @@ func signedRank(n, observed int) float64 {
 
 //lift:gen Fairest
 func fairest(load []int) int {
-	best := 1 << 40
+	best := 1 << 30
 	for left := range rt.Subsets(len(load)) {
 		gap := 0
 		for i, w := range load {

@@ -239,3 +239,14 @@ func mirrors(pairs int, p float64) (lost float64) {
 	}
 	return lost
 }
+
+//lift:gen FirstMember
+func firstMember(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		for x := range s.All() {
+			c += x
+			break
+		}
+	}
+	return c
+}
