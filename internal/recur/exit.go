@@ -207,6 +207,11 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 		return atStop(c)
 	case flag != nil && s.domain().OverWorlds():
 		return s.unordered(term.BoolType, culprit(c, s.olds()...), "whether this panics")
+	case flag != nil && s.followsWorld(flag.Old): // as when || skips an index
+		for _, old := range s.olds() {
+			c = s.Forget(c, old)
+		}
+		return s.And(s.exists(s.turns(), c), s.Trap(term.BoolType, "whether the source panics depends on the order of a world's individuals"))
 	case flag != nil && early == s.False:
 		return s.sequential(flag)
 	case flag != nil:
@@ -219,8 +224,14 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 		return some
 	}
 	first := s.Trap(term.BoolType, "whether the source panics before it leaves a loop depends on the order of a world's individuals")
-	if !s.asksWorld(s.Tuple(c, s.stopsAt())) && !slices.ContainsFunc(s.group(), func(v *variable) bool { return s.asksWorld(v.Next) }) {
+	if !s.asksWorld(c) && !s.followsWorld() {
 		first = s.LessEq(s.turn(term.Min, s.turns(), c), stop)
 	}
 	return s.And(some, s.Or(s.Not(early), first))
+}
+
+// followsWorld reports whether running the loop for the sake of ts would ask a
+// world about each individual in order.
+func (s *solver) followsWorld(ts ...*term.Term) bool {
+	return s.asksWorld(s.stopsAt()) || slices.ContainsFunc(s.group(ts...), func(v *variable) bool { return s.asksWorld(v.Next) })
 }

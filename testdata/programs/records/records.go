@@ -193,3 +193,17 @@ func priced(sku []string, price map[string]int, budget int) (n int) {
 	}
 	return n
 }
+
+//lift:gen AnySmoker
+func anySmoker(n int, people []Person) (count int) {
+	for s := range rt.Subsets(min(n, len(people))) {
+		found := false
+		for x := range s.All() {
+			found = found || people[x].Smokes
+		}
+		if found {
+			count++
+		}
+	}
+	return count
+}
