@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -8,28 +9,30 @@ import (
 
 // This file finds the comparisons of a pair, however they are spelt.
 
+var (
+	relations       = map[term.Op]string{term.Eq: "Equal", term.Less: "Less", term.LessEq: "LessEq"}
+	nativeRelations = map[token.Token]string{token.LSS: "Less", token.LEQ: "LessEq", token.GTR: "Greater", token.GEQ: "GreaterEq"}
+	mirrored        = map[string]string{"Equal": "Equal", "Less": "Greater", "LessEq": "GreaterEq", "Greater": "Less", "GreaterEq": "LessEq"}
+	opposite        = map[string]string{"Less": "GreaterEq", "LessEq": "Greater", "Greater": "LessEq", "GreaterEq": "Less"}
+)
+
 // comparison reads t as a comparison of a key of y with one of x, or returns nil.
 func (j *joiner) comparison(t *term.Term) *comparison {
-	if t.Op != term.Eq && t.Op != term.Less && t.Op != term.LessEq || !j.mixed(t) || t.Is(term.Partial|term.Looping) {
+	relation := relations[t.Op]
+	if t.Op == term.Native { // of float32s or of a type parameter
+		relation = nativeRelations[token.Token(t.N)]
+	}
+	if relation == "" || !j.mixed(t) || t.Is(term.Partial|term.Looping) {
 		return nil
 	}
-	key, probe, relation := t.Args[0], t.Args[1], map[term.Op]string{term.Eq: "Equal", term.Less: "Less", term.LessEq: "LessEq"}[t.Op]
-	flip := func() {
-		relation = map[string]string{"Equal": "Equal", "Less": "Greater", "LessEq": "GreaterEq"}[relation]
-	}
+	key, probe := t.Args[0], t.Args[1]
+	flip := func() { relation = mirrored[relation] }
 	if key.Kind() == term.Int {
 		if t.Op == term.Less && probe.Equals(1) {
 			probe, relation = j.Int(0), "LessEq"
 		}
-		key = j.Int(0)
-		for _, part := range term.Operands(term.Add, t.Args[0]) {
-			if part.Uses(j.y) {
-				key = j.Add(key, part)
-			} else {
-				probe = j.Sub(probe, part)
-			}
-		}
-		if j.Linear(key).Parts[0].Coef.Sign() < 0 {
+		with, rest := j.partsOf(key, j.y)
+		if key, probe = with, j.Sub(probe, rest); j.Linear(key).Parts[0].Coef.Sign() < 0 {
 			key, probe = j.Neg(key), j.Neg(probe)
 			flip()
 		}
@@ -37,7 +40,7 @@ func (j *joiner) comparison(t *term.Term) *comparison {
 		key, probe = probe, key
 		flip()
 	}
-	ordered := key.Kind() == term.Int || key.Kind() == term.Float || key.Kind() == term.String
+	ordered := key.Kind() == term.Int || key.Kind() == term.Float || key.Kind() == term.String || t.Op == term.Native
 	if key.Uses(j.x) || probe.Uses(j.y) || !ordered && (key.Kind() != term.Opaque || relation != "Equal") || key.Kind() == term.Int && mayBeHuge(t.Args[0]) {
 		return nil
 	}
@@ -51,10 +54,10 @@ func (j *joiner) signed(t *term.Term) *comparison {
 		return j.comparison(t)
 	}
 	c := j.comparison(t.Top())
-	if c == nil || c.relation == "Equal" || c.key.Kind() == term.Float {
+	if c == nil || c.relation == "Equal" || c.key.Kind() != term.Int && c.key.Kind() != term.String {
 		return nil
 	}
-	c.relation = map[string]string{"Less": "GreaterEq", "LessEq": "Greater", "Greater": "LessEq", "GreaterEq": "Less"}[c.relation]
+	c.relation = opposite[c.relation]
 	return c
 }
 
@@ -81,6 +84,7 @@ func (j *joiner) expose(t *term.Term, expose func(*term.Term) *term.Term) *term.
 		if c := j.bySigns(t); c != nil {
 			return c
 		}
+		return j.congruence(t, j.y)
 	}
 	return t
 }
@@ -91,9 +95,12 @@ func (j *joiner) exactly(u, v *term.Term) *term.Term {
 	if u.Kind() == term.Int {
 		return j.Less(u, v)
 	}
-	if v.Equals(0) && u.Op == term.Add && u.Args[1].Op == term.Neg {
+	switch {
+	case v.Equals(0) && u.Op == term.Add && u.Args[1].Op == term.Neg:
 		u, v = u.Args[0], u.Args[1].Args[0]
-	} else if v.Equals(0) && u.Op == term.Convert && u.Args[0].Kind() == term.Int {
+	case u.Equals(0) && v.Op == term.Add && v.Args[1].Op == term.Neg:
+		u, v = v.Args[1].Args[0], v.Args[0]
+	case v.Equals(0) && u.Op == term.Convert && u.Args[0].Kind() == term.Int:
 		return j.Less(u.Args[0], j.Int(0))
 	}
 	if u.Kind() != term.Real || u.Op != term.Convert || v.Op != term.Convert || u.Args[0].Type != v.Args[0].Type || j.mixed(u) || j.mixed(v) {
@@ -150,62 +157,4 @@ func (j *joiner) signs(t *term.Term) (negative, positive *term.Term) {
 		j.needs = append(j.needs, j.And(j.Less(size, j.Floating(key.Type, 0x1p400)), j.Or(j.Less(j.Floating(key.Type, 0x1p-400), size), j.Eq(key, j.ZeroOf(key.Type)))))
 	}
 	return j.Less(u, v), j.Less(v, u)
-}
-
-// halved returns a sum over the pairs y < x as half of one over all pairs, if the
-// body treats them alike and compares two keys by order, or none. That saves a
-// sweep by position, or with two orders a factor of log n. Otherwise it returns nil.
-func (p *planner) halved(t *term.Term) *term.Term {
-	inner := t.Args[1]
-	if t.MonoidOf() != sum || inner.Op != term.Fold || inner.MonoidOf() != sum || t.Args[0].Op != term.Range || inner.Args[0].Op != term.Range {
-		return nil
-	}
-	x, n := t.Vars[0], t.Args[0].Args[0]
-	if !inner.Args[0].Uses(x) || term.Asks(inner, x) || !readsData(inner, x) {
-		return nil
-	}
-	w, ok := p.windowOf(inner.Vars[0], inner.Args[1])
-	if !ok {
-		return nil
-	}
-	below := w.lo.Equals(0) && w.hi == x
-	above := w.lo == p.Plus(x, 1) && (w.hi == n || w.hi == p.Plus(n, 1)) // the last x has no pairs, and may be left out
-	if above {
-		n = w.hi
-	} else if !below {
-		return nil
-	}
-	u, v := p.Element(x.Name, p.Population(term.Range, n)), p.Element(w.y.Name, p.Population(term.Range, n))
-	j := &joiner{planner: p, window: window{y: v}, x: u}
-	pair := func(a, b *term.Term) *term.Term {
-		return p.Substitution(map[*term.Term]*term.Term{x: a, w.y: b})(w.body)
-	}
-	exposed := p.Rewrite(pair(u, v), j.expose)
-	var keys []*term.Term
-	compares := false
-	term.Walk(exposed, func(atom *term.Term) bool {
-		c := j.comparison(atom)
-		if compares = compares || c != nil; c != nil && c.relation != "Equal" {
-			keys = append(keys, c.key)
-		}
-		return true
-	})
-	if !compares || len(distinct(keys)) == 1 || !j.sameFunction(exposed, p.Rewrite(pair(v, u), j.expose)) {
-		return nil
-	}
-	all := p.Fold(sum, u, p.Fold(sum, v, p.If(p.Eq(u, v), p.ZeroOf(t.Type), pair(u, v))))
-	return p.Quo(all, p.Number(t.Type, 2))
-}
-
-// sameFunction reports whether two terms agree for every way that their
-// comparisons can turn out.
-func (j *joiner) sameFunction(s, t *term.Term) bool {
-	j.Spend(10)
-	atom := term.Find(j.Tuple(s, t), j.y, func(u *term.Term) bool { return j.comparison(u) != nil })
-	if s == t || atom == nil {
-		return s == t
-	}
-	return !slices.ContainsFunc([]*term.Term{j.And(atom, j.exclusions(atom)), j.Not(atom)}, func(c *term.Term) bool {
-		return !j.sameFunction(j.Assume(s, c), j.Assume(t, c))
-	})
 }

@@ -182,15 +182,16 @@ func turnsOf(domain *term.Term) []string {
 		return []string{"turns"}
 	}
 	factors := growth(domain.Args[0], map[*term.Term][]string{})
-	if domain.Op == term.Assignments && len(factors) > 0 {
+	switch {
+	case domain.Op == term.Assignments && len(factors) > 0:
 		values := domain.Args[1].String()
 		if domain.Args[1].Op != term.Const {
 			values = strings.Join(growth(domain.Args[1], map[*term.Term][]string{}), "·")
 		}
 		return []string{values + "^" + strings.Join(factors, "·")}
-	} else if domain.Op == term.Subsets && len(factors) > 1 {
+	case domain.Op == term.Subsets && len(factors) > 1:
 		return []string{"2^(" + strings.Join(factors, "·") + ")"}
-	} else if domain.Op == term.Subsets && len(factors) == 1 {
+	case domain.Op == term.Subsets && len(factors) == 1:
 		return []string{"2^" + factors[0]}
 	}
 	return factors

@@ -51,11 +51,12 @@ func (p *planner) explain(t, body, result *term.Term) {
 		return u.Is(term.Looping) || u.Kind() == term.Domain
 	})
 
-	if x.IsWorld() {
+	switch {
+	case x.IsWorld():
 		f.Statistics, f.Plan = p.statistics(x, body), worldPlan(m, len(loops) > 0)
-	} else if result.IsPlain() && term.Asks(body, x) {
+	case result.IsPlain() && term.Asks(body, x):
 		f.Plan = "it is a statistic of the world, left to the loop over worlds"
-	} else {
+	default:
 		f.Table, f.Plan = p.rowsOf(m, x, body), "each value is repeated by the size of its class"
 		switch {
 		case slices.ContainsFunc(loops, func(u *term.Term) bool { return u.Op == term.Classes }):
@@ -117,7 +118,7 @@ func kernelPlan(body, result *term.Term) (plan, depends string) {
 	before, after := calls(body), calls(result)
 	for _, k := range kernelPlans {
 		if made := after[k.kernel]; len(made) > len(before[k.kernel]) {
-			if made[0].Cost == "log n" {
+			if strings.HasPrefix(made[0].Cost, "log n") {
 				return "the step from one individual to the next is a matrix, which is raised to a power", ""
 			} else if k.depends == sums && !strings.Contains(made[0].Cost, "sums") {
 				return k.plan, ""

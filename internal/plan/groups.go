@@ -23,7 +23,7 @@ func (p *planner) readsOf(x, body *term.Term, inner, skip func(*term.Term) bool)
 			return false
 		}
 		if !slices.ContainsFunc(t.Free(), func(v *term.Term) bool { return v != x && inner(v) }) {
-			if isKey(t) && !t.Is(term.Partial|term.Looping) && (t.Kind() == term.Bool || readsData(t, x) || isDivision(t)) {
+			if isKey(t) && !t.Is(term.Partial|term.Looping) && !t.Uses(p.anyone) && (t.Kind() == term.Bool || readsData(t, x) || isDivision(t)) {
 				reads = append(reads, p.Subst(t, x, p.anyone))
 				return false
 			}
@@ -176,7 +176,7 @@ func (p *planner) byChoices(m term.Monoid, s, body *term.Term) (*term.Term, *ter
 		}
 		x := p.Element("x", p.Population(term.Range, rewrite(t.Args[0])))
 		return p.Plain(sum, x, p.Indicator(p.contains(class{lo: p.Int(0), hi: x.Domain.Args[0], in: t.Args[1:]}, x)), &term.Refusal{
-			Category: term.Order, Site: t.Site, Reason: "it counts the members before an individual, and also pairs individuals by their data; do one or the other"})
+			Category: term.Order, Site: t.Site, Reason: "it counts members between bounds that move with an individual, in a way that liftgen cannot follow; ask about neighbours at fixed offsets, or about all those before it"})
 	})
 	inner := func(v *term.Term) bool { return !outside(v, body, s) }
 	n, reads, why := p.readsForChoices(s, body, inner)
@@ -190,11 +190,12 @@ func (p *planner) byChoices(m term.Monoid, s, body *term.Term) (*term.Term, *ter
 	member := func(who *term.Term) *term.Term { return p.Has(s, who) }
 
 	t := p.Rewrite(body, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
-		if !t.Uses(s) {
+		switch {
+		case !t.Uses(s):
 			return t
-		} else if t.Op == term.Has && t.Args[0] == s && outside(t.Args[1], body, s) { // a group of one
+		case t.Op == term.Has && t.Args[0] == s && outside(t.Args[1], body, s): // a group of one
 			return p.Less(p.Int(0), taken(p.IntMethod(groups, "Of", t.Args[1])))
-		} else if t.Op != term.Fold || !t.IsPlain() || !asksOnly(t, s) {
+		case t.Op != term.Fold || !t.IsPlain() || !asksOnly(t, s):
 			return nil
 		}
 		x, population := t.Vars[0], class{lo: p.Int(0), hi: t.Args[0].Args[0]}

@@ -21,7 +21,7 @@ const (
 func (p *planner) individuals(m term.Monoid, x, body *term.Term, isTurn bool) *term.Term {
 	site := p.Site
 	plain := func(m term.Monoid, body *term.Term) *term.Term {
-		return p.Plain(m, x, body, p.whyApart(x, body, site, isTurn))
+		return p.Plain(m, x, p.exposeChoices(x, body), p.whyApart(x, body, site, isTurn))
 	}
 	if term.Find(body, x, isPrefixCount(x)) != nil { // the pairs in order must be counted together
 		if t := p.gather(m, x, p.expose(x, body)); t != nil {
@@ -67,7 +67,7 @@ func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
 			return t
 		}
 	}
-	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.byTarget, p.byMerging, p.byCounts, p.join, p.byGroups} {
+	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.byRemainder, p.byTarget, p.byMerging, p.byCounts, p.join, p.byGroups} {
 		if t := lift(m, x, body); t != nil {
 			return t
 		}
@@ -104,7 +104,7 @@ func varyingSize(t *term.Term) (n int) {
 func (p *planner) align(x, body *term.Term) (y *term.Term, population class, aligned *term.Term) {
 	n := x.Domain.Args[0]
 	population = class{lo: p.Int(0), hi: n}
-	has := term.Find(body, x, func(t *term.Term) bool { return (t.Op == term.Has || t.Op == term.ValueOf) && t.Args[1].Uses(x) })
+	has := term.Find(body, x, func(t *term.Term) bool { return isQuestion(t) && t.Args[1].Uses(x) })
 	if has == nil || has.Args[1] == x {
 		return x, population, body
 	}
@@ -113,6 +113,11 @@ func (p *planner) align(x, body *term.Term) (y *term.Term, population class, ali
 		return x, population, body
 	}
 	return p.renumber(x, body, coef, d)
+}
+
+// isQuestion reports whether t asks a world about the individual or the value Args[1].
+func isQuestion(t *term.Term) bool {
+	return t.Op == term.Has || t.Op == term.ValueOf || t.Op == term.Preimage
 }
 
 // renumber returns the loop over x as one over y = coef·x + d, if coef is ±1.
@@ -141,7 +146,7 @@ func (p *planner) expose(x, body *term.Term) *term.Term {
 			if lifted := p.liftChoice(t, x, expose); lifted != t {
 				return lifted
 			}
-			return p.asMembership(t, x)
+			return p.asMembership(p.congruence(t, x), x)
 		case t.Kind() != term.Int:
 		case t.Op == term.Card:
 			return p.prefixCount(t, x)

@@ -30,13 +30,7 @@ func (p *planner) occupancy(m term.Monoid, w, body *term.Term) *term.Term {
 			return t
 		case slices.ContainsFunc(t.Free(), func(v *term.Term) bool { return v != w && !outside(v, body, w) }):
 		case byValue(t):
-			m, v, identity := t.MonoidOf(), t.Vars[0], p.Identity(t.MonoidOf(), t.Type)
-			with := func(n *term.Term) *term.Term { return p.Replace(t.Args[1], map[*term.Term]*term.Term{loadOf(v): n}, w) }
-			if each := p.If(p.InRange(bin, v.Domain.Args[0]), p.Subst(with(load), v, bin), identity); !each.Uses(w) {
-				if value = s.record(m, t.Name, each); value != nil { // the values beyond the last bin have nobody
-					value = p.Combine(m, value, p.individuals(m, v, p.If(p.Less(v, bins), identity, with(p.Int(0))), false))
-				}
-			}
+			value = s.overBins(t, load, loadOf)
 		case t.Op == term.Card && len(t.Args) == 2 && t.Args[1].Op == term.Preimage && t == loadOf(t.Args[1].Args[1]) && !t.Args[1].Args[1].Uses(w):
 			value = s.record(sum, "load", p.If(p.Eq(bin, t.Args[1].Args[1]), load, p.Int(0)))
 		}
@@ -46,6 +40,26 @@ func (p *planner) occupancy(m term.Monoid, w, body *term.Term) *term.Term {
 		return nil
 	}
 	return s.unlessInfinite(s.total(m, t), func() *term.Term { return nil })
+}
+
+// overBins records a fold over values as a statistic, or returns nil.
+func (s *survey) overBins(t, load *term.Term, loadOf func(value *term.Term) *term.Term) *term.Term {
+	m, identity := t.MonoidOf(), s.Identity(t.MonoidOf(), t.Type)
+	v, values, body := s.align(t.Vars[0], t.Args[1])
+	with := func(n, value *term.Term) *term.Term {
+		return s.Subst(s.Replace(body, map[*term.Term]*term.Term{loadOf(v): n}, s.w), v, value)
+	}
+	each := s.If(s.contains(values, s.step), with(load, s.step), identity)
+	if each.Uses(s.w) {
+		return nil
+	}
+	inside := s.record(m, t.Name, each)
+	if inside == nil {
+		return nil
+	}
+	i := s.Element(v.Name, t.Args[0]) // the values that are no bin have nobody
+	value := s.Add(values.lo, i)
+	return s.Combine(m, inside, s.individuals(m, i, s.If(s.InRange(value, s.steps), identity, with(s.Int(0), value)), false))
 }
 
 // occupy returns the kernel.Occupancy that fills b with n individuals.

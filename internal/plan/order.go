@@ -35,12 +35,12 @@ const maxOffset = 12
 
 // prefixCount writes a count of those before x+d as one of those before x.
 func (p *planner) prefixCount(count, x *term.Term) *term.Term {
-	coef, rest, ok := p.Affine(count.Args[0], x)
+	coef, rest, ok := p.Affine(p.unclamped(count.Args[0], count.Args[1:]), x)
 	if !ok || !coef.Equals(1) {
 		return count
 	}
 	d, ok := rest.Int64()
-	if !ok || d == 0 || d < -maxOffset || d > maxOffset {
+	if !ok || d < -maxOffset || d > maxOffset {
 		return count
 	}
 	members := class{lo: p.Int(0), hi: count.Args[0], in: count.Args[1:]}
@@ -54,6 +54,24 @@ func (p *planner) prefixCount(count, x *term.Term) *term.Term {
 		total = p.Add(total, member)
 	}
 	return total
+}
+
+// unclamped drops from a cut the bounds that every count within the sets has anyway.
+func (p *planner) unclamped(cut *term.Term, sets []*term.Term) *term.Term {
+	if cut.Op != term.Min && cut.Op != term.Max || cut.Is(term.MaybeEmpty) {
+		return cut
+	}
+	var kept []*term.Term
+	for _, t := range cut.Args {
+		isSize := slices.ContainsFunc(sets, func(set *term.Term) bool { return term.WorldOf(set) != nil && term.WorldOf(set).Domain.Args[0] == t })
+		if cut.Op == term.Max && !t.Equals(0) || cut.Op == term.Min && !isSize {
+			kept = append(kept, p.unclamped(t, sets))
+		}
+	}
+	if len(kept) == 0 || slices.ContainsFunc(kept, maybeEmpty) {
+		return cut
+	}
+	return p.Combine(cut.MonoidOf(), kept...)
 }
 
 // byRank folds over the members of a set a body that knows only how many members

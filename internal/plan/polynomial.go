@@ -108,7 +108,7 @@ func (t *table) periodicSum(c class, f *term.Term) *term.Term {
 		return t.Add(t.Binary(term.Quo, h, k), t.Indicator(t.Less(r, t.Binary(term.Rem, h, k))))
 	}
 	q := t.Bounded("q", term.Interval{Lo: new(big.Int)})
-	split := t.Rewrite(f, func(u *term.Term, split func(*term.Term) *term.Term) *term.Term {
+	split := t.Rewrite(f, func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		switch {
 		case u == t.x:
 			return t.Add(t.Mul(k, q), r)

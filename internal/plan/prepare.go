@@ -28,10 +28,14 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		return p.compareCounts(p.Map(t, prepare))
 	case t.Op == term.Less && t.Args[0].Kind() == term.Int && p.extremeTest(t) != nil:
 		return prepare(p.extremeTest(t))
-	case t.Op == term.Fold && p.halved(t) != nil:
-		return prepare(p.halved(t))
+	case t.Op == term.Fold:
+		if all := p.unordered(t); all != nil {
+			return prepare(all)
+		} else if whole := p.widened(t); whole != nil {
+			return prepare(whole)
+		}
 	case t.Op == term.Eq && t.Args[1].Equals(0), t.Op == term.Less && t.Args[1].Equals(1):
-		if t.Args[0].Kind() == term.Int && t.Args[0].Op == term.Fold {
+		if t.Args[0].Kind() == term.Int && t.Args[0].Op == term.Fold && t.Args[0].Monoid == term.Add && mayBeHuge(t.Args[0]) {
 			if some := p.positive(t.Args[0]); some != nil {
 				return p.Not(prepare(some))
 			}
@@ -45,7 +49,8 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 func (p *planner) extremeTest(atom *term.Term) *term.Term {
 	for _, part := range p.Linear(atom.Args[0]).Parts {
 		t := part.Term
-		if t.Op != term.Min && t.Op != term.Max || !slices.ContainsFunc(t.Args, func(u *term.Term) bool {
+		rest := p.Sub(atom.Args[0], p.Mul(p.BigInt(part.Coef.Num()), t))
+		if t.Op != term.Min && t.Op != term.Max || rest.Is(term.Looping) || !slices.ContainsFunc(t.Args, func(u *term.Term) bool {
 			return u.Op == term.Fold && !u.IsTurn() && u.Args[0].Op == term.Range && term.Asks(u.Args[1], u.Vars[0]) ||
 				u.Op == term.Fold && slices.ContainsFunc(u.Free(), func(v *term.Term) bool { return v.Kind() == term.Assignment })
 		}) {
@@ -69,7 +74,7 @@ func (p *planner) extremeTest(atom *term.Term) *term.Term {
 				}
 				return found
 			}
-			return p.Eq(p.Less(p.Add(atom.Args[0], p.Mul(p.BigInt(part.Coef.Num()), p.Sub(u, t))), atom.Args[1]), crossed)
+			return p.Eq(p.Less(p.Add(rest, p.Mul(p.BigInt(part.Coef.Num()), u)), atom.Args[1]), crossed)
 		}
 		return p.Eq(some(t), crossed)
 	}
@@ -83,7 +88,7 @@ func (p *planner) compareCounts(t *term.Term) *term.Term {
 		return t
 	}
 	fits := p.True
-	unround := p.Rewriter(func(t *term.Term, unround func(*term.Term) *term.Term) *term.Term {
+	unround := p.Rewriter(func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		switch {
 		case t.Kind() != term.Float:
 			return t

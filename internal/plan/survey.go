@@ -164,22 +164,25 @@ func (s *survey) total(m term.Monoid, t *term.Term) *term.Term {
 			structural = append(structural, st)
 		}
 	}
-	fold := map[term.Op]func(term.Monoid, *term.Term, []*statistic) *term.Term{term.Add: s.weighted, term.Min: s.extreme, term.Max: s.extreme}[m.Op]
+	fold := map[term.Op]func(term.Monoid, *term.Term, []*statistic) *term.Term{term.Add: s.weighted, term.Min: s.extreme, term.Max: s.extreme, term.MathMin: s.extreme, term.MathMax: s.extreme}[m.Op]
 	if fold == nil || t.Kind() == term.String {
 		if len(structural) > 0 {
 			return nil
 		}
 		return s.counted(m, t)
 	}
+	keysSuffice := len(structural) == 0 && m != sum
 	for _, st := range s.statsIn(t) { // an integer sum need not be a key either
 		if more := append(slices.Clip(structural), st); st.m == sum && st.v.Kind() == term.Int && s.separates(m, t, more) {
 			structural = more
 		}
 	}
-	if len(structural) == 0 && m != sum {
-		return s.counted(m, t)
+	if len(structural) > 0 || m == sum {
+		if folded := fold(m, t, structural); folded != nil || !keysSuffice {
+			return folded
+		}
 	}
-	return fold(m, t, structural)
+	return s.counted(m, t)
 }
 
 // assumeFinite takes for granted that the floats that t asks about are finite.
@@ -307,120 +310,6 @@ func (s *survey) extreme(m term.Monoid, t *term.Term, structural []*statistic) *
 	}
 	s.needs = s.And(s.needs, needs)
 	return s.overBag(m, b, coef, nil, func(coef, best *term.Term) *term.Term { return s.Combine(b.mul, coef, best) })
-}
-
-// overBag fills b with the keys that coef needs, and folds entry over it.
-func (s *survey) overBag(m term.Monoid, b *bag, coef *term.Term, marks []*term.Term, entry func(coef, weight *term.Term) *term.Term) *term.Term {
-	when, value := s.guarded(m, coef)
-	b.bounded = true
-	for grown := true; grown; {
-		grown = false
-		steps := s.Tuple(slices.Concat([]*term.Term{b.weight}, b.sums, marks)...)
-		for _, st := range s.stats {
-			if !slices.Contains(b.stats, st) && (coef.Uses(st.v) || st.before != nil && steps.Uses(st.before)) {
-				s.addKey(b, st, coef, when)
-				grown = true
-			}
-		}
-	}
-	b.variants = 1 << len(marks)
-	b.variant = s.Element("variant", s.Population(term.Range, s.Int(b.variants)))
-	for i, mark := range marks {
-		taken := s.False
-		for v := range b.variants {
-			taken = s.Or(taken, s.And(s.Bool(v>>i&1 == 1), s.Eq(b.variant, s.Int(v))))
-		}
-		b.weight = s.Mul(b.weight, s.If(taken, mark, s.Number(mark.Type, 1)))
-		b.sums, b.keys = append(b.sums, s.Indicator(taken)), append(b.keys, s.key(s.Int(1), s.Int(1), s.Int(0), false))
-	}
-	s.maxKeys = max(s.maxKeys, len(b.keys))
-	if len(b.keys) > maxKeys || slices.ContainsFunc(b.sums, func(t *term.Term) bool { return t.Kind() != term.Int }) {
-		return nil
-	}
-	filled := s.bag(b)
-	if filled == nil {
-		return nil
-	}
-	identity := s.Identity(m, coef.Type)
-	if filled.Kind() != term.Handle { // a closed form
-		return s.If(when, entry(value, filled), identity)
-	}
-	entries := s.IntMethod(filled, "Len")
-	e := s.Element("entry", s.Population(term.Range, entries))
-	if b.bounded {
-		term.Named(entries.Args[0], fewEntries)
-	}
-	term.Named(entries.Args[0], "sums")
-	values := map[*term.Term]*term.Term{}
-	for i, st := range b.stats {
-		if values[st.v] = s.IntMethod(filled, "Sum", e, s.Int(int64(i))); st.v.NonNegative() {
-			values[st.v] = s.Size(values[st.v])
-		}
-		term.Named(values[st.v], st.v.Name)
-	}
-	body := s.If(when, entry(value, s.Method(b.weight.Type, filled, "Weight", e)), identity)
-	return s.Plain(m, e, s.Substitution(values)(body), nil)
-}
-
-// fewEntries names the size of a bag that does not grow with the data.
-const fewEntries = "entries"
-
-// addKey adds st to b, limited to the values for which when may hold. A count
-// that coef only compares need not be followed past the last comparison.
-func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
-	lo, hi, limit := s.Int(math.MinInt64), s.Int(math.MaxInt64), s.Int(0)
-	for _, l := range s.Implied(when) {
-		switch test, ok := s.Solve(l.Atom, st.v); {
-		case !ok || !s.mayLimit(test.Value):
-		case test.Op == term.Eq && l.Holds:
-			lo, hi = s.Max(lo, test.Value), s.Min(hi, test.Value)
-		case test.Op == term.Less && test.Holds == l.Holds:
-			hi = s.Min(hi, s.Plus(test.Value, -1))
-		case test.Op == term.Less:
-			lo = s.Max(lo, test.Value)
-		}
-	}
-	if ts := s.testsOn(st.v, coef); st.m == sum && st.v.NonNegative() && st.before == nil {
-		limits, settled := append(slices.Clone(ts.cuts), s.Int(1)), map[*term.Term]*term.Term{}
-		for _, t := range ts.named {
-			limits = append(limits, s.Plus(t, 1))
-		}
-		for _, atom := range slices.Concat(ts.equals, ts.splits) {
-			settled[atom] = s.NewVar("", term.BoolType)
-		}
-		if highest := s.Max(limits...); !s.Replace(coef, settled, st.v).Uses(st.v) && s.mayLimit(highest) {
-			limit = highest
-		}
-	}
-	b.bounded = b.bounded && (limit.Op == term.Const && !limit.Equals(0) || hi.Op == term.Const && st.v.NonNegative() && !hi.Equals(math.MaxInt64))
-	b.stats, b.sums, b.keys = append(b.stats, st), append(b.sums, st.each), append(b.keys, s.key(lo, hi, limit, st.m.Op == term.Max))
-}
-
-// mayLimit reports whether t may bound a key. One bag serves every turn of an
-// outer loop that only the bounds would depend on.
-func (s *survey) mayLimit(t *term.Term) bool {
-	return !slices.ContainsFunc(t.Free(), func(v *term.Term) bool {
-		return !isParameter(v) && (s.statOf(v) != nil || !slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.each.Uses(v) }))
-	})
-}
-
-func (s *survey) key(lo, hi, limit *term.Term, isMax bool) *term.Term {
-	return s.Struct("Key", term.Setting{Name: "Lo", Value: s.clamped(lo)}, term.Setting{Name: "Hi", Value: s.clamped(hi)},
-		term.Setting{Name: "Cap", Value: s.clamped(limit)}, term.Setting{Name: "Max", Value: s.Bool(isMax)})
-}
-
-// stepResults returns what the closure of b's kernel returns, with values for the step's variables.
-func (s *survey) stepResults(b *bag, values map[*term.Term]*term.Term) []*term.Term {
-	at := s.Substitution(values)
-	sums := slices.Clone(b.sums)
-	for i := range sums {
-		sums[i] = at(sums[i])
-	}
-	return []*term.Term{at(b.weight), s.List(s.HandleOf("Sums"), sums...)}
-}
-
-func (s *survey) keyList(b *bag) term.Setting {
-	return term.Setting{Name: "Keys", Value: s.List(s.ArrayOf(s.HandleOf("Key")), b.keys...)}
 }
 
 // unlessInfinite returns t if the survey's needs hold, and otherwise what fallback gives.

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/liftgen/liftgen/internal/term"
 )
@@ -121,9 +122,12 @@ func (s *sweep) collect(body *term.Term) *term.Term {
 // fold records a plain fold as a statistic, apart from turns outside the population.
 func (s *sweep) fold(t *term.Term) *term.Term {
 	m, identity := t.MonoidOf(), s.Identity(t.MonoidOf(), t.Type)
-	x, population, body := s.align(t.Vars[0], s.exposeChoices(t.Vars[0], t.Args[1]))
+	x, population, body := s.align(t.Vars[0], t.Args[1])
 	if !population.lo.NonNegative() {
 		x, population, body = t.Vars[0], class{lo: s.Int(0), hi: t.Args[0].Args[0]}, t.Args[1]
+	}
+	if x == t.Vars[0] {
+		x, population, body = s.spread(x, body, identity)
 	}
 	s.step.Name = x.Name
 	value := s.recorded(m, t.Name, s.If(s.contains(population, s.step), s.Subst(body, x, s.step), identity))
@@ -132,10 +136,49 @@ func (s *sweep) fold(t *term.Term) *term.Term {
 	}
 	beyond := s.Element(x.Name, s.Population(term.Range, s.Sub(population.hi, s.Max(population.lo, s.Size(s.steps)))))
 	rest := s.Subst(body, x, s.Add(s.Max(population.lo, s.Size(s.steps)), beyond))
-	if rest = s.individuals(m, beyond, s.Rewrite(rest, s.recheck), false); rest.Uses(s.w) {
-		return nil
+	rest = s.Rewrite(rest, s.recheck)
+	if !rest.Uses(s.w) {
+		return s.Combine(m, value, s.individuals(m, beyond, rest, false))
 	}
-	return s.Combine(m, value, rest)
+	// A few turns past the end may still look back at the last individuals.
+	for i := range int64(maxWrittenTurns + 1) {
+		more := s.Less(s.Int(i), beyond.Domain.Args[0])
+		if more == s.False {
+			return value
+		}
+		turn := s.collect(s.Rewrite(s.Subst(rest, beyond, s.Int(i)), s.recheck))
+		if turn == nil {
+			break
+		}
+		value = s.Combine(m, value, s.If(more, turn, identity))
+	}
+	return nil
+}
+
+// spread renumbers a loop that asks about k·x + d, as one does that steps by k, so
+// that it runs over y = k·x and skips the rest.
+func (p *planner) spread(x, body, identity *term.Term) (y *term.Term, population class, renumbered *term.Term) {
+	population = class{lo: p.Int(0), hi: x.Domain.Args[0]}
+	first := term.Find(body, x, func(t *term.Term) bool { return isQuestion(t) && t.Args[1].Uses(x) })
+	if first == nil {
+		return x, population, body
+	}
+	k, _, ok := p.Affine(first.Args[1], x)
+	if !ok || k.Op != term.Const || p.Less(p.Int(1), k) != p.True {
+		return x, population, body
+	}
+	y, population.hi = p.Bounded(x.Name, term.Interval{Lo: bits.Lo}), p.Mul(k, population.hi)
+	body = p.Rewrite(body, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		if t.Kind() != term.Int || !t.Uses(x) {
+			return nil
+		} else if coef, d, ok := p.Affine(t, x); ok && coef == k {
+			return p.Add(y, d)
+		} else if t == x {
+			return p.Binary(term.Quo, y, k)
+		}
+		return nil
+	})
+	return y, population, p.If(p.Eq(p.Binary(term.Rem, y, k), p.Int(0)), body, identity)
 }
 
 // recheck is the rule that settles the questions about those outside the population.
@@ -182,7 +225,7 @@ func (s *sweep) answer(t *term.Term, answer func(*term.Term) *term.Term) *term.T
 	case t.Op == term.Add && t.Kind() == term.Int && s.backward:
 		return s.cancelTotals(t, answer)
 	case t.Op == term.Card:
-		if count := s.prefixCount(s.Card(s.withinPopulation(t.Args[0]), t.Args[1:]...), s.step); count != t {
+		if count := s.prefixCount(t, s.step); count != t {
 			return answer(count)
 		} else if t.Args[0] != s.step || s.backward {
 			return t
@@ -201,14 +244,6 @@ func (s *sweep) answer(t *term.Term, answer func(*term.Term) *term.Term) *term.T
 		return s.And(s.LessEq(s.Int(0), value), s.Eq(value, answer(t.Args[0].Args[1])))
 	}
 	return s.Eq(value, s.Int(1))
-}
-
-// withinPopulation drops from a cut the bound that every count has anyway.
-func (s *sweep) withinPopulation(cut *term.Term) *term.Term {
-	if cut.Op == term.Min && len(cut.Args) == 2 && slices.Contains(cut.Args, s.steps) {
-		return cut.Args[1-slices.Index(cut.Args, s.steps)]
-	}
-	return cut
 }
 
 // cancelTotals writes each count of those before the step as the total less
@@ -234,6 +269,9 @@ func (s *sweep) cancelTotals(t *term.Term, answer func(*term.Term) *term.Term) *
 
 // running returns the variable for how many of the earlier steps are in the sets.
 func (s *sweep) running(sets []*term.Term, answer func(*term.Term) *term.Term) *term.Term {
+	if s.Tuple(sets...).Uses(s.step) { // each step would count others
+		return s.Card(s.step, sets...)
+	}
 	st := s.statistic(sum, "count", answer(s.Indicator(s.contains(class{lo: s.Int(0), hi: s.steps, in: sets}, s.step))))
 	if st.before == nil {
 		earlier := s.step
@@ -332,6 +370,9 @@ func (s *sweep) call(b *bag) *term.Term {
 		cost = "log n"
 	case b.bounded:
 		cost = "n"
+	}
+	for _, name := range sizeNames(s.values) {
+		cost += strings.Repeat("·"+name, int(before+after+1))
 	}
 	return s.Kernel(s.HandleOf("*Bag", typ), "Sweep", cost, s.steps,
 		shape, s.Identity(b.mul, typ), s.Operation(b.add, typ), s.Operation(b.mul, typ), s.Closure(s.Int(1), []*term.Term{turn}, results...))

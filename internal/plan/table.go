@@ -264,7 +264,7 @@ func (t *table) filters(c class, body *term.Term) (atoms []*term.Term) {
 		}
 		ownWorld := slices.ContainsFunc(sets, func(set *term.Term) bool { return term.WorldOf(set) != nil && u.Uses(term.WorldOf(set)) })
 		isRemainder := isIntTest(u) && term.Find(u, t.x, isDivision) != nil && !readsData(u, t.x) && !term.Asks(u, t.x)
-		if !ownWorld && !u.Is(term.Looping) && outside(t.Subst(u, t.x, t.anyone), body, t.x) && (isRemainder || u.Op == term.Has && u.Args[1].Op != term.Add) {
+		if !ownWorld && !u.Is(term.Looping) && !u.Uses(t.anyone) && outside(t.Subst(u, t.x, t.anyone), body, t.x) && (isRemainder || u.Op == term.Has && u.Args[1].Op != term.Add) {
 			atoms = append(atoms, u)
 		}
 		return true

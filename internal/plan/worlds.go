@@ -9,6 +9,7 @@ import "github.com/liftgen/liftgen/internal/term"
 //   - counts alone, in a census (census.go, summation.go);
 //   - folds over the values of an assignment, in an occupancy (occupancy.go);
 //   - folds over single individuals and their neighbours, in a sweep (sweep.go);
+//   - a sum that the body is linear in, one turn at a time (exchange.go);
 //   - any folds over data, by groups of like individuals (groups.go).
 func (p *planner) overWorlds(m term.Monoid, w, body *term.Term) *term.Term {
 	site := p.Site
@@ -28,6 +29,8 @@ func (p *planner) overWorlds(m term.Monoid, w, body *term.Term) *term.Term {
 			return t
 		} else if s := p.sweep(m, w, body); s.result != nil {
 			return s.result
+		} else if t := p.exchanged(m, w, body); t != nil {
+			return t
 		} else if t, obstacle := p.byChoices(m, w, body); t != nil {
 			return t
 		} else if obstacle != nil {

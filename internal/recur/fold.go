@@ -204,7 +204,7 @@ func isZero(t *term.Term) bool {
 func (s *solver) singleVisit(r recurrence) func(n *term.Term) *term.Term {
 	changes := s.Rewrite(r.next, func(t *term.Term, changes func(*term.Term) *term.Term) *term.Term {
 		if t.Op == term.If {
-			return s.If(t.Args[0], changes(t.Args[1]), changes(t.Args[2]))
+			return s.If(t.Args[0], changes(t.Args[1]), changes(s.Assume(t.Args[2], s.Not(t.Args[0]))))
 		}
 		return s.Bool(t != r.old)
 	})

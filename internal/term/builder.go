@@ -24,6 +24,7 @@ type Builder struct {
 	Budget int // in steps
 
 	steps      int
+	depth      int // of the rewrites under way
 	nextID     int
 	terms      map[key]*Term
 	ites       map[[3]*Term]*Term

@@ -12,6 +12,9 @@ type Rule func(t *Term, rewrite func(*Term) *Term) *Term
 // Rewrite applies rule from the root of t downward, once to each distinct subterm.
 func (b *Builder) Rewrite(t *Term, rule Rule) *Term { return b.Rewriter(rule)(t) }
 
+// maxDepth bounds the nesting of rewrites, since a stack overflow cannot be recovered from.
+const maxDepth = 100_000
+
 // Rewriter returns a function that applies rule and remembers its results.
 func (b *Builder) Rewriter(rule Rule) func(*Term) *Term {
 	memo := map[*Term]*Term{}
@@ -21,6 +24,9 @@ func (b *Builder) Rewriter(rule Rule) func(*Term) *Term {
 			return u
 		}
 		b.Spend(1)
+		if b.depth++; b.depth > maxDepth {
+			b.Spend(b.Budget)
+		}
 		outer := b.Site
 		if t.Site != nil {
 			b.Site = t.Site
@@ -29,7 +35,7 @@ func (b *Builder) Rewriter(rule Rule) func(*Term) *Term {
 		if u == nil {
 			u = b.Map(t, rewrite)
 		}
-		b.Site = outer
+		b.Site, b.depth = outer, b.depth-1
 		memo[t] = Named(u, t.Name)
 		return u
 	}

@@ -132,7 +132,7 @@ func smallTwin(ctx context.Context, size int64) (result float64, err error) {
 			}
 		}
 		for k, c := range Binomials(&run, n, zero, n) {
-			sum = sum.Add(run.IntReal(c.Add(Repeat(&run, num.Int.Add, func(x num.Int) num.Int { return x.Add(x) }, k, n)).Add(run.Pow(k, k))))
+			sum = sum.Add(run.IntReal(c.Add(Repeat(&run, num.Int.Add, num.I(2).Mul, k, n)).Add(run.Pow(k, k))))
 		}
 		sum = sum.Add(run.IntReal(SumInt(&run, n, zero, n, one, n, func(k num.Int) num.Int { return run.Choose(n, k) })))
 		sum = sum.Add(SumSmooth(&run, n, zero, n, func(k num.Real) num.Real { return k.Mul(run.Real(0.1)).Exp() }))

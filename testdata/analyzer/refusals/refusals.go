@@ -181,6 +181,26 @@ func partial(n int) (c int) {
 	return c
 }
 
+// The members that are counted before x depend on x in two ways.
+//
+//lift:gen OnePerRack
+func onePerRack(n, k int) (c int) {
+	for s := range rt.Subsets(n) {
+		ok := true
+		for x := range s.All() {
+			for y := range s.All() { // want `between bounds that move with an individual`
+				if x < y && x/k == y/k {
+					ok = false
+				}
+			}
+		}
+		if ok {
+			c++
+		}
+	}
+	return c
+}
+
 //lift:gen Couplings
 func couplings(weight [][]float64) (z float64) {
 	for s := range rt.Subsets(len(weight)) {

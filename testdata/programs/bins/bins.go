@@ -4,6 +4,7 @@ package bins
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/liftgen/liftgen/rt"
 )
@@ -173,4 +174,69 @@ func hands(deck, hand, aces, want int) (ways float64) {
 		}
 	}
 	return ways
+}
+
+//lift:gen HiddenMarkov
+func hiddenMarkov(obs []int, tr, em [][]float64) (z float64) {
+	for f := range rt.Assignments(len(obs), len(tr)) {
+		w := 1.0
+		for t, o := range obs {
+			w *= em[f.At(t)][o]
+			if t > 0 {
+				w *= tr[f.At(t-1)][f.At(t)]
+			}
+		}
+		z += w
+	}
+	return
+}
+
+//lift:gen Even
+func even(n, m int) (c int) {
+	for f := range rt.Assignments(n, m) {
+		load := make([]int, max(m, 0))
+		for x := range n {
+			load[f.At(x)]++
+		}
+		if m > 0 && slices.Max(load)-slices.Min(load) <= 1 {
+			c++
+		}
+	}
+	return
+}
+
+//lift:gen FewestCollisions
+func fewestCollisions(n, m int) (c int) {
+	c = 1000
+	for f := range rt.Assignments(n, m) {
+		e := 0
+		for x := range n {
+			for y := range x {
+				if f.At(x) == f.At(y) {
+					e++
+				}
+			}
+		}
+		c = min(c, e)
+	}
+	return
+}
+
+//lift:gen Occupied
+func occupied(n, m int) []int {
+	r := make([]int, max(n, 0)+1)
+	for f := range rt.Assignments(n, m) {
+		load := make([]int, max(m, 0))
+		for x := range n {
+			load[f.At(x)]++
+		}
+		e := 0
+		for _, l := range load {
+			if l > 0 {
+				e++
+			}
+		}
+		r[e]++
+	}
+	return r
 }

@@ -250,3 +250,156 @@ func firstMember(n int) (c int) {
 	}
 	return c
 }
+
+//lift:gen Spaced
+func spaced(n, k int) (c int) {
+	for s := range rt.Subsets(n) {
+		ok := true
+		for x := range s.All() {
+			for d := 1; d <= 3; d++ {
+				if s.Has(x + d) {
+					ok = false
+				}
+			}
+		}
+		if ok && s.Len() == k {
+			c++
+		}
+	}
+	return
+}
+
+//lift:gen Apart // O(log n)
+func apart(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		ok := true
+		for x := range s.All() {
+			for y := range s.All() {
+				if x != y && x-y <= 2 && y-x <= 2 {
+					ok = false
+				}
+			}
+		}
+		if ok {
+			c++
+		}
+	}
+	return
+}
+
+//lift:gen Wrapped // O(log n)
+func wrapped(n int, p *big.Rat) *big.Rat {
+	z := new(big.Rat)
+	for s := range rt.Subsets(n) {
+		w := big.NewRat(1, 1)
+		for x := range n {
+			next := x + 1
+			if next == n {
+				next = 0
+			}
+			if s.Has(x) != s.Has(next) {
+				w.Mul(w, p)
+			}
+		}
+		z.Add(z, w)
+	}
+	return z
+}
+
+//lift:gen Dominating // O(log n)
+func dominating(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		ok := true
+		for x := range n {
+			if !s.Has(x) && !s.Has((x+1)%n) && !s.Has((x-1+n)%n) {
+				ok = false
+			}
+		}
+		if ok {
+			c++
+		}
+	}
+	return
+}
+
+//lift:gen SameParity
+func sameParity(n, k int) (c int) {
+	for s := range rt.Subsets(n) {
+		for x := range s.All() {
+			for y := range s.All() {
+				if y < x && x%2 == y%2 {
+					c++
+				}
+			}
+		}
+	}
+	return
+}
+
+//lift:gen Boundaries
+func boundaries(n, a int) (c int) {
+	for s := range rt.Subsets(n) {
+		u := 0
+		for x := range n + 2 {
+			if s.Has(x-1) != s.Has(x) {
+				u += x
+			}
+		}
+		if u%2 == 0 {
+			c += u
+		}
+	}
+	return
+}
+
+//lift:gen Couples // O(n)
+func couples(n int) (c int) {
+	for s := range rt.Subsets(2 * n) {
+		u := 0
+		for x := range n {
+			if s.Has(2*x) && s.Has(2*x+1) {
+				u++
+			}
+		}
+		if u == 0 {
+			c++
+		}
+	}
+	return
+}
+
+//lift:gen Strides // O(n)
+func strides(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		u := 0
+		for x := 0; x+1 < n; x += 2 {
+			if s.Has(x) && s.Has(x+1) {
+				u++
+			}
+		}
+		if u == 0 {
+			c++
+		}
+	}
+	return
+}
+
+//lift:gen Cyclic
+func cyclic(n int, w []float64) (c float64) {
+	for x := range n {
+		c += w[x%len(w)]
+	}
+	return
+}
+
+//lift:gen Congruent // O(1)
+func congruent(n, k int) (c int) {
+	for x := range n {
+		for y := range n {
+			if (x-y)%k == 0 {
+				c++
+			}
+		}
+	}
+	return
+}

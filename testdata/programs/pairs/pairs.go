@@ -17,6 +17,12 @@ type Customer struct {
 	VIP  bool
 }
 
+type Member struct {
+	Group  string
+	Weight int
+	Value  float64
+}
+
 //lift:gen Revenue // O(len(customers) + len(orders))
 func revenue(orders []Order, customers []Customer) (cents int) {
 	for _, c := range customers {
@@ -295,4 +301,141 @@ func closest(xs []int) int {
 		}
 	}
 	return gap
+}
+
+//lift:gen Concordance // O(len(t)·log len(t))
+func concordance(t []float64, e []bool, r []float64) float64 {
+	var c, d float64
+	for i := range t {
+		for j := range t {
+			if e[i] && t[i] < t[j] {
+				d++
+				if r[i] > r[j] {
+					c++
+				} else if r[i] == r[j] {
+					c += .5
+				}
+			}
+		}
+	}
+	return c / d
+}
+
+//lift:gen RisingTriples // O(len(x)·log len(x))
+func risingTriples(x []int) (c int) {
+	for i := range x {
+		for j := i + 1; j < len(x); j++ {
+			for k := j + 1; k < len(x); k++ {
+				if x[i] < x[j] && x[j] < x[k] {
+					c++
+				}
+			}
+		}
+	}
+	return
+}
+
+//lift:gen Congruent // O(len(x))
+func congruent(x []int, k int) (c int) {
+	for i := range x {
+		for j := range i {
+			if (x[i]+x[j])%k == 0 {
+				c++
+			}
+		}
+	}
+	return
+}
+
+//lift:gen GroupMeans // O(len(ps))
+func groupMeans(ps []Member) []float64 {
+	r := make([]float64, len(ps))
+	for i, p := range ps {
+		n := 0
+		for _, q := range ps {
+			if p.Group == q.Group {
+				r[i] += q.Value
+				n++
+			}
+		}
+		r[i] /= float64(n)
+	}
+	return r
+}
+
+//lift:gen Kolmogorov
+func kolmogorov(a, b []float64) (d float64) {
+	for _, x := range a {
+		n, m := 0, 0
+		for _, y := range a {
+			if y <= x {
+				n++
+			}
+		}
+		for _, y := range b {
+			if y <= x {
+				m++
+			}
+		}
+		d = max(d, math.Abs(float64(n)/float64(len(a))-float64(m)/float64(len(b))))
+	}
+	return
+}
+
+//lift:gen NearbyRepeats
+func nearbyRepeats(x []int, w int) (c int) {
+	for i := range x {
+		for j := i + 1; j < len(x) && j <= i+w; j++ {
+			if x[i] == x[j] {
+				c++
+			}
+		}
+	}
+	return
+}
+
+//lift:gen Singles
+func singles(x []float32) (c int) {
+	for i := range x {
+		for j := range i {
+			if x[i] < x[j] {
+				c++
+			}
+		}
+	}
+	return
+}
+
+//lift:gen Inversions
+func inversions[T cmp.Ordered](x []T) (c int) {
+	for i := range x {
+		for j := range i {
+			if x[i] < x[j] {
+				c++
+			}
+		}
+	}
+	return
+}
+
+//lift:gen Hinge // O(len(x)·log len(x))
+func hinge(x []float64) (c float64) {
+	for i := range x {
+		for j := range x {
+			c += max(0, x[i]-x[j])
+		}
+	}
+	return
+}
+
+//lift:gen FirstRepeat // O(len(x))
+func firstRepeat(x []int) (i, j int) {
+	for i := range x {
+		for j := range i {
+			if x[i] == x[j] {
+				return i, j
+			}
+		}
+	}
+	return -1, -1
 }

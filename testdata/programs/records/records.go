@@ -14,6 +14,12 @@ type Person struct {
 	Exposed float64
 }
 
+type Member struct {
+	Group  string
+	Weight int
+	Value  float64
+}
+
 //lift:gen Outbreak
 func outbreak(people []Person, spread float64) (z float64) {
 	for sick := range rt.Subsets(len(people)) {
@@ -206,4 +212,62 @@ func anySmoker(n int, people []Person) (count int) {
 		}
 	}
 	return count
+}
+
+//lift:gen Colleagues
+func colleagues(ps []Member) (z float64) {
+	for s := range rt.Subsets(len(ps)) {
+		w := 1.0
+		for i, p := range ps {
+			for j, q := range ps {
+				if i < j && p.Group == q.Group && s.Has(i) && s.Has(j) {
+					w *= 0.5
+				}
+			}
+		}
+		z += w
+	}
+	return
+}
+
+//lift:gen Dearest
+func dearest(ps []Member) (best float64) {
+	for s := range rt.Subsets(len(ps)) {
+		v, w := 0.0, 0
+		for i := range s.All() {
+			v += ps[i].Value
+			w += ps[i].Weight
+		}
+		if w <= 10 {
+			best = math.Max(best, v)
+		}
+	}
+	return
+}
+
+//lift:gen Cuts
+func cuts(n int, edge [][2]int) (c int) {
+	for s := range rt.Subsets(n) {
+		for _, e := range edge {
+			if s.Has(e[0]) != s.Has(e[1]) {
+				c++
+			}
+		}
+	}
+	return
+}
+
+//lift:gen Narrow
+func narrow(w []int) (c int) {
+	for s := range rt.Subsets(len(w)) {
+		lo, hi := 100, -100
+		for x := range s.All() {
+			lo = min(lo, w[x])
+			hi = max(hi, w[x])
+		}
+		if s.Len() > 0 && hi-lo <= 2 {
+			c++
+		}
+	}
+	return
 }

@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"programs/check"
 	"github.com/liftgen/liftgen/rt"
+	"programs/check"
 )
 
 func TestSmall(t *testing.T) {
