@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"go/types"
 	"math"
 	"slices"
 
@@ -92,6 +93,9 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 			limit = highest
 		}
 	}
+	if bounds := st.each.Bounds(); bounds.Within(uint64s) && !bounds.Within(term.Int64s) { // sums of these must stay below 2⁶³
+		s.needs = s.And(s.needs, s.always(s.Less(st.each, s.Int(math.MaxInt64>>16))))
+	}
 	b.bounded = b.bounded && (limit.Op == term.Const && !limit.Equals(0) || hi.Op == term.Const && st.v.NonNegative() && !hi.Equals(math.MaxInt64))
 	b.stats, b.sums, b.keys = append(b.stats, st), append(b.sums, st.each), append(b.keys, s.key(lo, hi, limit, st.m.Op == term.Max))
 }
@@ -121,4 +125,32 @@ func (s *survey) stepResults(b *bag, values map[*term.Term]*term.Term) []*term.T
 
 func (s *survey) keyList(b *bag) term.Setting {
 	return term.Setting{Name: "Keys", Value: s.List(s.ArrayOf(s.HandleOf("Key")), b.keys...)}
+}
+
+// wordWeights returns a sum over a sweep's entries, of which only the low 64 bits
+// are wanted, with weights that wrap. It returns any other fold as it is.
+func (p *planner) wordWeights(t *term.Term) *term.Term {
+	weight := term.Find(t.Args[1], t.Vars[0], func(u *term.Term) bool { return u.Op == term.Method && u.Text == "Weight" && u.Args[0].Text == "Sweep" })
+	if weight == nil || weight.Kind() != term.Int || t.MonoidOf() != sum || !isLinear(t.Args[1], weight) {
+		return t
+	}
+	old := weight.Args[0]
+	args := slices.Clone(old.Args) // the size, the shape, one, add, mul and step
+	if args[3].Args[1].Op != term.Add || args[4].Args[1].Op != term.Mul {
+		return t
+	}
+	step := slices.Clone(args[5].Args)
+	step[1] = p.Convert(step[1], term.WordType)
+	args[2], args[3], args[4] = p.Number(term.WordType, 1), p.Operation(sum, term.WordType), p.Operation(product, term.WordType)
+	args[5] = p.Closure(p.Int(1), args[5].Vars, step[1:]...)
+	wrapping := term.Named(p.Node(term.Kernel, p.HandleOf("*Bag", term.WordType), old.Attr, args...), old.Name)
+	return p.Rewrite(t, func(u *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case u == old:
+			return wrapping
+		case u.Op == term.Method && u.Text == "Weight" && u.Args[0] == old:
+			return p.FromWord(p.Method(term.WordType, wrapping, "Weight", rewrite(u.Args[1])), types.Typ[types.Uint64])
+		}
+		return nil
+	})
 }

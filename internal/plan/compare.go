@@ -2,6 +2,7 @@ package plan
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -41,10 +42,25 @@ func (j *joiner) comparison(t *term.Term) *comparison {
 		flip()
 	}
 	ordered := key.Kind() == term.Int || key.Kind() == term.Float || key.Kind() == term.String || t.Op == term.Native
-	if key.Uses(j.x) || probe.Uses(j.y) || !ordered && (key.Kind() != term.Opaque || relation != "Equal") || key.Kind() == term.Int && mayBeHuge(t.Args[0]) {
+	if key.Uses(j.x) || probe.Uses(j.y) || !ordered && (key.Kind() != term.Opaque || relation != "Equal" || !isHashable(key.Type.Go)) || key.Kind() == term.Int && mayBeHuge(t.Args[0]) {
 		return nil
 	}
 	return &comparison{key, probe, relation}
+}
+
+// isHashable reports whether a map may have keys of type t without a panic. The
+// source may never compare two interfaces that hold slices, but a join hashes each.
+func isHashable(t types.Type) bool {
+	if _, generic := types.Unalias(t).(*types.TypeParam); generic {
+		return true
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return isHashable(t.Elem())
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !isHashable(f.Type()) })
+	}
+	return !types.IsInterface(t)
 }
 
 // signed is comparison for an atom or its negation. Floats have no opposite

@@ -122,7 +122,7 @@ func (p *planner) join(m term.Monoid, y, body *term.Term) *term.Term {
 		switch {
 		case m == sum:
 			total = p.Add(total, j.weighted(u))
-		case maybeEmpty(total):
+		case maybeEmpty(total) || u.ofX != nil:
 			total = j.best(m, u)
 		default:
 			total = j.matches(m, u, total)
@@ -155,6 +155,16 @@ func (j *joiner) mixed(t *term.Term) bool { return t.Uses(j.x) && t.Uses(j.y) }
 // conjunction reads t as one value of y that counts if some comparisons hold.
 // Without subtraction, that is all that can be joined.
 func (j *joiner) conjunction(m term.Monoid, t *term.Term) []pairTerm {
+	if t.Kind() == term.Real { // a NaN is skipped, but there is none among finite data
+		term.Walk(t, func(nan *term.Term) bool {
+			if nan.Op == term.IsNaN && j.mixed(nan) {
+				if ofX, ofY := j.summands(nan.Args[0]); ofY != nil {
+					t, j.needs = j.Assume(t, j.Not(nan)), append(j.needs, j.finite(ofX), j.finite(ofY))
+				}
+			}
+			return true
+		})
+	}
 	when := j.Support(m, t)
 	u := pairTerm{keep: when, ofY: j.Assume(t, when)}
 	for _, l := range j.Implied(when) {
@@ -164,6 +174,12 @@ func (j *joiner) conjunction(m term.Monoid, t *term.Term) []pairTerm {
 	}
 	if (m.Op == term.Min || m.Op == term.Max) && u.ofY.Kind() == term.Int && u.ofY.Uses(j.x) { // max (a + b) = a + max b
 		u.ofY, u.ofX = j.partsOf(u.ofY, j.y)
+	} else if m.Idempotent() && u.ofY.Kind() == term.Real && u.ofY.Uses(j.x) && !u.keep.Uses(j.x) {
+		u.ofX, u.ofY = j.summands(u.ofY)
+		if u.ofY == nil {
+			return nil
+		}
+		j.needs = append(j.needs, j.finite(u.ofX), j.finite(u.ofY))
 	}
 	if u.keep.Uses(j.x) || u.ofY.Uses(j.x) || u.ofY.Is(term.MaybeEmpty) {
 		return nil
@@ -183,11 +199,14 @@ func (j *joiner) weighted(u pairTerm) *term.Term {
 
 func (j *joiner) total(u pairTerm) *term.Term { return j.matches(sum, u, j.ZeroOf(u.ofY.Type)) }
 
-// best is matches for a minimum or maximum that has no identity. The worst of all
-// the candidates serves as one.
+// best is matches for a minimum or maximum, plus u.ofX. If that has no identity,
+// the worst of all the candidates serves as one.
 func (j *joiner) best(m term.Monoid, u pairTerm) *term.Term {
-	reverse := term.Monoid{Op: term.Min + term.Max - m.Op}
-	worst := j.overWhole(reverse, j.If(u.keep, u.ofY, j.Identity(reverse, u.ofY.Type)))
+	worst := j.Identity(m, u.ofY.Type)
+	if maybeEmpty(worst) {
+		reverse := term.Monoid{Op: term.Min + term.Max - m.Op}
+		worst = j.overWhole(reverse, j.If(u.keep, u.ofY, j.Identity(reverse, u.ofY.Type)))
+	}
 	best := j.NonEmpty(j.matches(m, u, j.NonEmpty(worst)))
 	if u.ofX != nil {
 		best = j.Add(u.ofX, best)

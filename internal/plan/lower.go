@@ -82,6 +82,7 @@ func (p *planner) lowerWords() term.Rule {
 		case t.Op == term.Pow:
 			return p.Pow(word(t.Args[0]), lower(t.Args[1]))
 		case t.Op == term.Fold && ring(t.Monoid):
+			t = p.wordWeights(t)
 			t = p.Rebind(t, lower(t.Args[0]))
 			return p.Rebuild(t, []*term.Term{t.Args[0], word(t.Args[1])})
 		}

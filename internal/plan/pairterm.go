@@ -146,26 +146,32 @@ func (j *joiner) separate(t *term.Term) []pairTerm {
 			return all
 		}
 	case term.Exp:
-		return j.separateExp(t.Args[0])
+		if ofX, ofY := j.summands(t.Args[0]); ofY != nil {
+			return []pairTerm{{nil, j.True, j.Unary(term.Exp, ofY), j.Unary(term.Exp, ofX)}}
+		}
 	}
 	return nil
 }
 
-func (j *joiner) separateExp(exponent *term.Term) []pairTerm {
-	parts := j.separate(exponent)
-	ofX, ofY := j.ZeroOf(exponent.Type), j.ZeroOf(exponent.Type)
+// summands writes the Real t as a term in x plus one in y, or returns nils.
+func (j *joiner) summands(t *term.Term) (ofX, ofY *term.Term) {
+	if t.Kind() != term.Real {
+		return nil, nil
+	}
+	parts := j.separate(t)
+	ofX, ofY = j.ZeroOf(t.Type), j.ZeroOf(t.Type)
 	for _, u := range parts {
 		switch {
 		case u.keep == j.True && u.ofY.Equals(1):
 			ofX = j.Add(ofX, u.ofX)
 		case u.ofX.Uses(j.x):
-			return nil
+			return nil, nil
 		default:
-			ofY = j.Add(ofY, j.If(u.keep, j.Mul(u.ofX, u.ofY), j.ZeroOf(exponent.Type)))
+			ofY = j.Add(ofY, j.If(u.keep, j.Mul(u.ofX, u.ofY), j.ZeroOf(t.Type)))
 		}
 	}
 	if parts == nil {
-		return nil
+		return nil, nil
 	}
-	return []pairTerm{{nil, j.True, j.Unary(term.Exp, ofY), j.Unary(term.Exp, ofX)}}
+	return ofX, ofY
 }

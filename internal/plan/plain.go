@@ -140,7 +140,7 @@ func (p *planner) whyApart(x, body *term.Term, loop *term.Site, isTurn bool) *te
 	if use.Op != term.Var && use.Site != nil {
 		why.Site = use.Site
 	}
-	const advice = "; compare it only with other individuals, or ask a set whether it has it"
+	const advice = "; use it in comparisons, polynomials and remainders by one divisor, as an index, or to ask a world"
 	switch {
 	case use.IsPlain() && p.Why(use) != nil:
 		return p.Why(use)
@@ -155,7 +155,10 @@ func (p *planner) whyApart(x, body *term.Term, loop *term.Site, isTurn bool) *te
 		why.Reason = fmt.Sprintf("%s goes to the recursive function %s, which may tell it from every other individual", name, use.Func.Name) + advice
 	case use.Op == term.Index || use.Op == term.Lookup || use.Op == term.Contains:
 		why.Reason = fmt.Sprintf("%s picks an element here that no other individual shares, or that it shares in a way that liftgen cannot count; read each individual's own data, and compare it with == or <", name)
-	case use.Op == term.Has || use.Op == term.Card || use.Op == term.ValueOf || use.Op == term.Preimage:
+	case use.Op == term.Preimage:
+		why.Category = term.Order
+		why.Reason = "it counts those with each value, and also tells some individuals from others; count everyone alike, or name the values"
+	case use.Op == term.Has || use.Op == term.Card || use.Op == term.ValueOf:
 		why.Category = term.Order
 		why.Reason = fmt.Sprintf("the world is asked about an individual that depends on %s in a way that liftgen cannot count; ask about %[1]s, a neighbour at a fixed offset, or one target such as rack[%[1]s]", name)
 	default:
@@ -206,7 +209,7 @@ func (p *planner) firstUse(x, body *term.Term) *term.Term {
 // whyUncounted explains why t, which has the set s as an operand, is no count.
 func (p *planner) whyUncounted(t, s *term.Term) *term.Refusal {
 	why := &term.Refusal{Category: term.Order, Site: t.Site}
-	if t.Op == term.Has || t.Op == term.Card || t.Op == term.ValueOf || t.Op == term.Preimage {
+	if isQuestion(t) || t.Op == term.Card || len(t.Vars) > 0 {
 		why.Reason = "which individuals the world is asked about depends on the world, or on an inner loop that does not lift; ask about a parameter, or about the variable of a loop over the population"
 	} else {
 		why.Category = term.Individual

@@ -10,17 +10,20 @@ import (
 // maxDegree bounds the polynomials that are summed in closed form.
 const maxDegree = 12
 
-// polynomialSum sums an exact f that still depends on x over the unnamed of c, or returns nil.
+// polynomialSum folds an f that still depends on x over the unnamed of c, or returns nil.
 func (t *table) polynomialSum(c class, f *term.Term) *term.Term {
 	if t.m != sum || !f.Kind().Exact() {
-		return nil
+		if len(t.roster.named)+len(c.in)+len(c.out) > 0 || term.Asks(f, t.x) { // they cannot be taken out again
+			return nil
+		}
+		return t.periodic(c, f)
 	}
 	var total *term.Term
 	switch degree := t.degree(f, t.x); {
 	case degree <= maxDegree && len(c.in)+len(c.out) == 0:
 		total = t.newton(c, f, degree)
 	case len(c.in)+len(c.out) == 0 && !term.Asks(f, t.x):
-		total = t.periodicSum(c, f)
+		total = t.periodic(c, f)
 	default:
 		total = t.pairCount(c, f)
 	}
@@ -93,10 +96,10 @@ func isDivision(t *term.Term) bool {
 // maxPeriod bounds the common multiple of constant divisors.
 const maxPeriod = 1 << 20
 
-// periodicSum sums over c an f that divides x, or returns nil. With x = k·q + r,
-// x/k is q and x%k is r, so the sum is one over r of sums over q, which have
+// periodic folds over c an f that divides x, or returns nil. With x = k·q + r,
+// x/k is q and x%k is r, so the fold is one over r of folds over q, which have
 // switch tables of their own.
-func (t *table) periodicSum(c class, f *term.Term) *term.Term {
+func (t *table) periodic(c class, f *term.Term) *term.Term {
 	k := t.period(f)
 	if k == nil || !c.lo.NonNegative() {
 		return nil
@@ -137,15 +140,15 @@ func (t *table) periodicSum(c class, f *term.Term) *term.Term {
 		at := t.Substitution(map[*term.Term]*term.Term{r: r0})
 		lo, hi := at(quotients(c.lo)), at(quotients(t.Max(c.lo, c.hi)))
 		i := t.Element("q", t.Population(term.Range, t.Sub(hi, lo)))
-		return t.individuals(sum, i, t.Subst(at(split), q, t.Add(lo, i)), false)
+		return t.individuals(t.m, i, t.Subst(at(split), q, t.Add(lo, i)), false)
 	}
-	total := t.ZeroOf(f.Type)
+	total := t.Identity(t.m, f.Type)
 	if n, ok := k.Int64(); ok && n <= maxWrittenOut {
 		for i := range n {
-			total = t.Add(total, overQuotients(t.Int(i)))
+			total = t.Combine(t.m, total, overQuotients(t.Int(i)))
 		}
 	} else {
-		total = t.individuals(sum, r, overQuotients(r), false)
+		total = t.individuals(t.m, r, overQuotients(r), false)
 	}
 	unlifted := false // a loop over the quotients or over many remainders is no gain
 	term.Walk(total, func(u *term.Term) bool {

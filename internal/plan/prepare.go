@@ -28,6 +28,8 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		return p.compareCounts(p.Map(t, prepare))
 	case t.Op == term.Less && t.Args[0].Kind() == term.Int && p.extremeTest(t) != nil:
 		return prepare(p.extremeTest(t))
+	case t.Op == term.BitAnd && len(t.Args) == 2 && varies(t) && p.lowBits(t) != nil:
+		return prepare(p.lowBits(t))
 	case t.Op == term.Fold:
 		if all := p.unordered(t); all != nil {
 			return prepare(all)

@@ -13,7 +13,7 @@ func (p *planner) congruence(atom, x *term.Term) *term.Term {
 		return atom
 	}
 	a, b := p.partsOf(remainder.Args[0], x)
-	if !varies(b) || !a.Uses(x) {
+	if b.Op == term.Const || !a.Uses(x) {
 		return atom
 	}
 	if p.Linear(a).Parts[0].Coef.Sign() < 0 {
@@ -47,4 +47,14 @@ func (p *planner) byRemainder(m term.Monoid, x, body *term.Term) *term.Term {
 	}
 	times := p.Add(p.Binary(term.Quo, n, k), p.Indicator(p.Less(r, p.Binary(term.Rem, n, k))))
 	return p.Plain(m, r, p.Repeat(m, each, times), nil)
+}
+
+// lowBits returns x & (2ᵏ-1) as a remainder, where x is an individual, or nil.
+func (p *planner) lowBits(t *term.Term) *term.Term {
+	for i, operand := range t.Args {
+		if mask, ok := operand.Int64(); ok && 0 < mask && mask < maxPeriod && mask&(mask+1) == 0 && t.Args[1-i].Op == term.Var {
+			return p.Binary(term.Mod, t.Args[1-i], p.Int(mask+1))
+		}
+	}
+	return nil
 }

@@ -123,7 +123,13 @@ func (s *sweep) collect(body *term.Term) *term.Term {
 func (s *sweep) fold(t *term.Term) *term.Term {
 	m, identity := t.MonoidOf(), s.Identity(t.MonoidOf(), t.Type)
 	x, population, body := s.align(t.Vars[0], t.Args[1])
+	earlier := identity // the turns before the first individual
 	if !population.lo.NonNegative() {
+		i := s.Element(x.Name, s.Population(term.Range, s.Sub(s.Min(population.hi, s.Int(0)), population.lo)))
+		earlier = s.individuals(m, i, s.Subst(body, x, s.Add(population.lo, i)), false)
+	}
+	if earlier.Uses(s.w) {
+		earlier = identity
 		x, population, body = t.Vars[0], class{lo: s.Int(0), hi: t.Args[0].Args[0]}, t.Args[1]
 	}
 	if x == t.Vars[0] {
@@ -131,7 +137,9 @@ func (s *sweep) fold(t *term.Term) *term.Term {
 	}
 	s.step.Name = x.Name
 	value := s.recorded(m, t.Name, s.If(s.contains(population, s.step), s.Subst(body, x, s.step), identity))
-	if value == nil || s.LessEq(population.hi, s.Size(s.steps)) == s.True {
+	if value == nil {
+		return nil
+	} else if value = s.Combine(m, earlier, value); s.LessEq(population.hi, s.Size(s.steps)) == s.True {
 		return value
 	}
 	beyond := s.Element(x.Name, s.Population(term.Range, s.Sub(population.hi, s.Max(population.lo, s.Size(s.steps)))))

@@ -75,6 +75,9 @@ func (b *Builder) ite(c, x, y *Term) *Term {
 	}
 	b.Spend(1)
 	atom := firstAtom(c, x, y)
+	if atom == nil { // the recursion would never end
+		panic("a constant that is no Bool is used as a condition")
+	}
 	c1, c0 := b.Branches(c, atom)
 	x1, x0 := b.Branches(x, atom)
 	y1, y0 := b.Branches(y, atom)
