@@ -3,6 +3,8 @@ package kernel
 import (
 	"math"
 	"slices"
+
+	"github.com/liftgen/liftgen/rt/num"
 )
 
 const maxKeys = 6
@@ -96,7 +98,7 @@ func (b *Bag[T]) Weight(entry int64) (weight T) {
 // bag returns the wanted cells of l, whatever their states, by the first n keys.
 // If closed is set, it takes only those that end in the state they started from.
 func (f *folder[T]) bag(l *layer[T], n int, closed bool) *Bag[T] {
-	all := make([]bagEntry[T], 0, len(l.cells))
+	all := num.Grow[bagEntry[T]](f.r, nil, len(l.cells))
 	for at, w := range f.each(l) {
 		if wanted(f.keys, &at.sums) && (!closed || at.from == at.to) {
 			e := bagEntry[T]{weight: w}

@@ -2,7 +2,8 @@ package kernel
 
 import (
 	"iter"
-	"slices"
+
+	"github.com/liftgen/liftgen/rt/num"
 )
 
 // A layer is a matrix, indexed by states, whose entries are bags. It describes
@@ -37,9 +38,21 @@ type strip struct {
 	offset, n int
 }
 
-// reset empties l, and keeps its memory.
+// maxCleared is the largest index that can be cleared between two polls.
+const maxCleared = 1 << 18
+
+// room returns s with room for n more elements. Unlike append, it gives way
+// to the end of the context.
+func room[T any](r *num.Run, s []T, n int) []T {
+	if n <= cap(s)-len(s) {
+		return s
+	}
+	return num.Grow(r, s, max(n, cap(s)+cap(s)/2-len(s), 4))
+}
+
+// reset empties l, and keeps its cells' memory.
 func (l *layer[T]) reset(covered reach) {
-	if l.index == nil {
+	if l.index == nil || len(l.index) > maxCleared {
 		l.index = map[place]int{}
 	}
 	clear(l.index)
@@ -63,13 +76,13 @@ func (l *layer[T]) leaving(state int64) []strip {
 }
 
 // allocate gives the strips of l their cells, all absent.
-func (l *layer[T]) allocate() {
+func (l *layer[T]) allocate(r *num.Run) {
 	n := 0
 	for i := range l.strips {
 		l.strips[i].offset = n
 		n += l.strips[i].n
 	}
-	l.cells, l.filled = slices.Grow(l.cells, n)[:n], slices.Grow(l.filled, n)[:n]
+	l.cells, l.filled = room(r, l.cells, n)[:n], room(r, l.filled, n)[:n]
 	clear(l.filled)
 }
 
@@ -81,8 +94,8 @@ func (f *folder[T]) put(l *layer[T], at place, w T) {
 		return
 	}
 	l.index[at] = len(l.strips)
-	l.strips = append(l.strips, strip{at, len(l.cells), 1})
-	l.cells, l.filled = append(l.cells, w), append(l.filled, true)
+	l.strips = append(room(f.r, l.strips, 1), strip{at, len(l.cells), 1})
+	l.cells, l.filled = append(room(f.r, l.cells, 1), w), append(room(f.r, l.filled, 1), true)
 }
 
 // each yields the cells of l that are present.

@@ -67,7 +67,7 @@ func (f *folder[T]) product(dst, a, b *layer[T]) {
 		})
 	} else {
 		f.pairs(a, b, &lim, func(at place, p, q *strip) { f.widen(dst, at, f.overlay(p, q, &lim)) })
-		dst.allocate()
+		dst.allocate(f.r)
 		// In the square of a single bag, each product comes up twice.
 		square := a == b && !slices.ContainsFunc(a.strips, func(s strip) bool { return s.from != 0 || s.to != 0 })
 		f.pairs(a, b, &lim, func(at place, p, q *strip) {
@@ -147,7 +147,7 @@ func (f *folder[T]) widen(dst *layer[T], at place, o overlay) {
 	} else {
 		i = len(dst.strips)
 		dst.index[at] = i
-		dst.strips = append(dst.strips, strip{place: at})
+		dst.strips = append(room(f.r, dst.strips, 1), strip{place: at})
 	}
 	s := &dst.strips[i]
 	s.sums[f.axis], s.n = first, int((last-first)/f.stride)+1
@@ -157,6 +157,12 @@ func (f *folder[T]) widen(dst *layer[T], at place, o overlay) {
 type cellRun[T any] struct {
 	cells  []T
 	filled []bool
+}
+
+// absent returns a run of n cells that are all absent.
+func (f *folder[T]) absent(n int64) cellRun[T] {
+	f.r.Poll()
+	return cellRun[T]{num.Grow[T](f.r, nil, int(n))[:n], num.Grow[bool](f.r, nil, int(n))[:n]}
 }
 
 func (l *layer[T]) run(s *strip) cellRun[T] {

@@ -100,6 +100,7 @@ func (g *gauge) holdBack(key int, slack float64, upper bool) {
 		}
 		others += float64(st.n) * (min(float64(st.end-st.first), g.kinds) - 1)
 		for m := st.first; m < st.end; m++ {
+			g.pollAt(m)
 			move := g.move(m)
 			for i := range g.keys {
 				if move[i] != base[i] {

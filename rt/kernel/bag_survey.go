@@ -39,7 +39,7 @@ func (s *survey) record(sums totals) {
 			sums[i] = min(sums[i], k.Cap)
 		}
 	}
-	s.increments = append(s.increments, sums[:len(s.keys)]...)
+	s.increments = append(room(s.r, s.increments, len(s.keys)), sums[:len(s.keys)]...)
 	s.moves++
 }
 
@@ -50,7 +50,7 @@ func (s *survey) endStretch(x, n int64) {
 	if len(s.stretches) > 0 {
 		st.first = s.stretches[len(s.stretches)-1].end
 	}
-	s.stretches = append(s.stretches, st)
+	s.stretches = append(room(s.r, s.stretches, 1), st)
 	each := s.reachOf(st)
 	s.whole = s.extend(&s.whole, &each, n)
 }
@@ -58,10 +58,18 @@ func (s *survey) endStretch(x, n int64) {
 // move returns the increments of a move.
 func (s *survey) move(m int) []int64 { return s.increments[m*len(s.keys):][:len(s.keys)] }
 
+// pollAt polls the context once in a while, in a pass that is at move m.
+func (s *survey) pollAt(m int) {
+	if m%pollEvery == 0 {
+		s.r.Poll()
+	}
+}
+
 // extremes returns the moves of st that add the least and the most to a key.
 func (s *survey) extremes(st stretch, key int) (least, most []int64) {
 	least, most = s.move(st.first), s.move(st.first)
 	for m := st.first + 1; m < st.end; m++ {
+		s.pollAt(m)
 		if move := s.move(m); move[key] < least[key] {
 			least = move
 		} else if move[key] > most[key] {
@@ -135,6 +143,7 @@ func (f *folder[T]) transition(dst *layer[T], st stretch, weights []T, states fu
 	dst.reset(f.reachOf(st))
 	lim, start := f.limits(&dst.reach), f.start()
 	for m := st.first; m < st.end; m++ {
+		f.pollAt(m)
 		var sums totals
 		copy(sums[:], f.move(m))
 		if _, ok := f.join(&start, &sums, &lim, noAxis); ok {

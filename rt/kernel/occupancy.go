@@ -33,11 +33,7 @@ func Occupancy[T num.Int | num.Rat | num.Real](r *num.Run, b Bins, step func(bin
 		return o.bag(o.identity(1), o.load, false)
 	}
 	o.surveyMoves(step)
-	product := o.unlike
-	if b.Alike && b.M > 1 {
-		product = o.alike
-	}
-	bag := o.bag(product(), o.load, false)
+	bag := o.bag(o.plan()(), o.load, false)
 	for i, e := range bag.entries {
 		o.tick()
 		bag.entries[i].weight = o.times(e.weight, o.owed)
@@ -48,6 +44,9 @@ func Occupancy[T num.Int | num.Rat | num.Real](r *num.Run, b Bins, step func(bin
 // maxFloatFactorial is the greatest n for which a float64 holds n! exactly.
 const maxFloatFactorial = 22
 
+// rowCost is the nanoseconds to make a row of a table, and for the passes over it.
+const rowCost = 300
+
 // An occupancy holds the state of one [Occupancy].
 type occupancy[T any] struct {
 	Bins
@@ -56,6 +55,8 @@ type occupancy[T any] struct {
 	load    int // the key that holds it
 	weights []T // of the moves, times unit/load!
 	owed    T   // N!/unit
+
+	spent, held float64 // nanoseconds and bytes of the tables that every method needs
 }
 
 func newOccupancy[T num.Int | num.Rat | num.Real](r *num.Run, b Bins) *occupancy[T] {
@@ -107,46 +108,84 @@ func (o *occupancy[T]) bits() float64 {
 	return float64(o.N) * math.Log2(float64(o.N)+float64(o.M))
 }
 
-// afford fails if the given operations on weights, and cells, are too many.
+// afford fails if the given operations on weights, and cells, are too many
+// on top of the tables.
 func (o *occupancy[T]) afford(ops, cells float64) {
-	o.effort(ops, cells).with(o.bits(), o.bits()).afford(o.r)
+	e := o.effort(max(ops, 1), max(cells, 1)).with(o.bits(), o.bits())
+	e.opCost += o.spent / e.ops
+	e.cellSize += o.held / e.cells
+	e.afford(o.r)
+}
+
+// hold fails if there is no time or room for one more table, of n rows with
+// the given bytes in each.
+func (o *occupancy[T]) hold(n, bytes float64) {
+	o.spent += n * (rowCost + longCost(o.bits(), 0))
+	o.held += n * bytes
+	o.r.Admit("a table of %.3g loads of bins", n, o.spent, o.held)
+}
+
+// plan returns the way to the product of the series of all the bins, and fails
+// if that is too much.
+func (o *occupancy[T]) plan() func() *layer[T] {
+	if o.Alike && o.M > 1 {
+		return o.planAlike()
+	}
+	o.afford(o.priceUnlike())
+	return o.unlike
+}
+
+// differing returns the number of bins that differ, and how many are like each.
+func (o *occupancy[T]) differing() (bins, each int64) {
+	if o.Alike {
+		return 1, o.M
+	}
+	return o.M, 1
 }
 
 // surveyMoves calls the step for each bin that differs, load and variant.
 func (o *occupancy[T]) surveyMoves(step func(bin, load, variant int64) (T, Sums)) {
-	bins, each := o.M, int64(1)
-	if o.Alike {
-		bins, each = 1, o.M
-	}
+	bins, each := o.differing()
 	least := int64(0)
 	if o.M == 1 {
 		least = o.N
 	}
-	calls := float64(bins) * (float64(o.N-least) + 1) * float64(o.Variants)
-	effort{calls, callCost, calls, sizeOf[T]() + 8*float64(len(o.keys))}.with(o.bits(), 0).afford(o.r)
+	loads, weight := float64(o.N-least)+1, sizeOf[T]()+o.bits()/8
+	calls := float64(bins) * loads * float64(o.Variants)
+	o.hold(calls, weight+8*float64(len(o.keys)))
+	o.hold(loads, weight)
+	o.hold(float64(bins), sizeOf[stretch]())
+	o.sample(step, calls)
 	defer o.r.Leave(o.r.Enter(calls, callCost))
 
+	// Growing these by steps would take twice the room that was admitted.
+	o.weights, o.increments = room(o.r, o.weights, int(calls)), room(o.r, o.increments, int(calls)*len(o.keys))
+	o.stretches = room(o.r, o.stretches, int(bins))
 	ratios := o.scale(least)
 	for bin := range bins {
 		for i, ratio := range ratios {
-			for variant := range o.Variants {
-				o.r.Poll()
-				load := least + int64(i)
-				weight, increments := step(bin, load, variant)
-				sums := totalsOf(increments, o.load)
-				sums[o.load] = load
-				o.weights = append(o.weights, o.mul(weight, ratio))
-				o.record(sums)
-			}
+			o.surveyLoad(step, bin, least+int64(i), ratio)
 		}
 		o.endStretch(bin, each)
+	}
+}
+
+// surveyLoad records the moves that give a bin a load, with their weights times ratio.
+func (o *occupancy[T]) surveyLoad(step func(bin, load, variant int64) (T, Sums), bin, load int64, ratio T) {
+	for variant := range o.Variants {
+		o.r.Poll()
+		weight, increments := step(bin, load, variant)
+		sums := totalsOf(increments, o.load)
+		sums[o.load] = load
+		o.weights = append(room(o.r, o.weights, 1), o.mul(weight, ratio))
+		o.record(sums)
 	}
 }
 
 // scale chooses what each series is held times, and returns that over load!
 // for each load from least up.
 func (o *occupancy[T]) scale(least int64) []T {
-	ratios := make([]T, o.N-least+1)
+	ratios := room[T](o.r, nil, int(o.N-least+1))[:o.N-least+1]
 	ratios[o.N-least] = o.unit
 	for load := o.N; load > least; load-- {
 		o.tick()
@@ -184,11 +223,10 @@ func (o *occupancy[T]) rows(g *gauge, covered *reach, m int64) float64 {
 	return min(box, g.bulk(covered, m).ways)
 }
 
-// unlike returns the product of the series of all the bins.
-func (o *occupancy[T]) unlike() *layer[T] {
+// priceUnlike returns the operations and the cells that unlike takes.
+func (o *occupancy[T]) priceUnlike() (ops, cells float64) {
 	g := o.gauge()
 	var covered reach
-	var ops, cells float64
 	for i, st := range o.stretches {
 		each := o.reachOf(st)
 		o.r.Poll()
@@ -196,10 +234,16 @@ func (o *occupancy[T]) unlike() *layer[T] {
 		before := o.rows(g, &covered, int64(i)) * g.width(o.load, &covered, &lim)
 		covered = o.plus(&covered, &each)
 		lim = o.limits(&covered)
-		moves := min(float64(st.end-st.first)/2, g.width(o.load, &covered, &lim)*float64(o.Variants))
+		moves := min((float64(o.N)+1)/2, g.width(o.load, &covered, &lim)) * float64(o.Variants)
 		ops, cells = ops+before*moves, max(cells, 2*before)
 	}
-	o.afford(ops, max(cells, o.rows(g, &covered, o.M)))
+	// The series of one bin is held too, with a strip for each move.
+	series := float64(o.stretches[0].end) * stripBytes / o.effort(0, 0).cellSize
+	return ops, max(cells, o.rows(g, &covered, o.M)) + series
+}
+
+// unlike returns the product of the series of all the bins.
+func (o *occupancy[T]) unlike() *layer[T] {
 	c := chain[T]{folder: o.folder, now: o.identity(1)}
 	for _, st := range o.stretches {
 		c.push(o.series(st))

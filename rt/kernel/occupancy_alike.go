@@ -30,11 +30,12 @@ type powering[T any] struct {
 // unsuited is the price of a method that does not apply.
 var unsuited = quote{ops: math.Inf(1), cells: math.Inf(1)}
 
-// alike returns the Mth power of the series of a bin, by the cheapest method.
-func (o *occupancy[T]) alike() *layer[T] {
+// planAlike returns the cheapest way to the Mth power of the series of a bin,
+// and fails if even that is too much.
+func (o *occupancy[T]) planAlike() func() *layer[T] {
 	best := slices.MinFunc(o.methods(), func(a, b powerMethod[T]) int { return cmp.Compare(a.ops, b.ops) })
 	o.afford(best.ops, best.cells)
-	return best.run()
+	return best.run
 }
 
 // A powerMethod is one way to do a powering, and its price.
@@ -44,6 +45,7 @@ type powerMethod[T any] struct {
 }
 
 func (o *occupancy[T]) methods() []powerMethod[T] {
+	o.holdTerms()
 	p := &powering[T]{occupancy: o, g: o.gauge(), f: o.series(o.stretches[0])}
 	if p.sortTerms(); len(p.kinds) == 0 {
 		return []powerMethod[T]{{run: p.result}}
@@ -58,6 +60,22 @@ func (o *occupancy[T]) methods() []powerMethod[T] {
 	}
 }
 
+// holdTerms fails if there is no room for the series of a bin and its kinds,
+// which take far more for each term than the survey does.
+func (o *occupancy[T]) holdTerms() {
+	each := o.reachOf(o.stretches[0])
+	lim, start, terms := o.limits(&each), o.start(), 0.0
+	for m := range o.moves {
+		o.pollAt(m)
+		var sums totals
+		copy(sums[:], o.move(m))
+		if _, ok := o.join(&start, &sums, &lim, noAxis); ok {
+			terms++
+		}
+	}
+	o.hold(terms, 2*(stripBytes+sizeOf[T]()))
+}
+
 // sortTerms sorts the terms of f, which ascend by load, into kinds.
 func (p *powering[T]) sortTerms() {
 	index := map[totals]int{}
@@ -67,9 +85,9 @@ func (p *powering[T]) sortTerms() {
 		i, ok := index[at.sums]
 		if !ok {
 			i = len(p.kinds)
-			index[at.sums], p.kinds = i, append(p.kinds, kind[T]{sums: at.sums})
+			index[at.sums], p.kinds = i, append(room(p.r, p.kinds, 1), kind[T]{sums: at.sums})
 		}
-		p.kinds[i].terms = append(p.kinds[i].terms, term[T]{load, weight})
+		p.kinds[i].terms = append(room(p.r, p.kinds[i].terms, 1), term[T]{load, weight})
 		p.terms++
 	}
 }

@@ -37,7 +37,7 @@ func (p *powering[T]) priceFullest() quote {
 func (p *powering[T]) byFullest() *layer[T] {
 	v := make([]cellRun[T], min(p.M, p.N)+1)
 	for i := range v {
-		v[i] = cellRun[T]{make([]T, p.N+1), make([]bool, p.N+1)}
+		v[i] = p.absent(p.N + 1)
 	}
 	if p.M <= p.N {
 		v[p.M].include(0, p.unit, p.add)
@@ -48,6 +48,7 @@ func (p *powering[T]) byFullest() *layer[T] {
 		weight, factorial := p.raw(term[T]{t, scaled})
 		if t == 0 {
 			for i := range min(p.M-1, p.N) + 1 {
+				p.tick()
 				v[i].include(0, p.mul(p.unit, p.pow(weight, num.I(p.M-i))), p.add)
 			}
 			continue
@@ -69,6 +70,7 @@ func (p *powering[T]) deal(v []cellRun[T], i, t int64, weight, factorial T) {
 	// From j-1 bins to j, the term gains the factor up/down.
 	up, down := make([]T, i+1), make([]T, i+1)
 	for j := int64(1); j <= i; j++ {
+		p.tick()
 		up[j], down[j] = p.mul(weight, p.count(p.M-i+j)), p.mul(factorial, p.count(j))
 		if !p.exact {
 			up[j] = p.quo(up[j], down[j])

@@ -37,6 +37,7 @@ func (p *powering[T]) priceRecurrence() quote {
 	}
 	for i, k := range p.Keys {
 		for _, other := range p.kinds {
+			p.tick()
 			base, v := first.sums[i], other.sums[i]
 			switch {
 			case k.Max && v < base, !k.Max && k.Cap > 0 && base != 0, !k.Max && math.Abs(difference(v, base)) > maxAxis:
@@ -60,11 +61,11 @@ func (p *powering[T]) relative() (kinds []kind[T], lim limits) {
 			}
 		}
 		for _, t := range k.terms {
-			if t.load > least {
-				rel.terms = append(rel.terms, term[T]{t.load - least, t.weight})
+			if p.tick(); t.load > least {
+				rel.terms = append(room(p.r, rel.terms, 1), term[T]{t.load - least, t.weight})
 			}
 		}
-		kinds = append(kinds, rel)
+		kinds = append(room(p.r, kinds, 1), rel)
 	}
 	for i, key := range p.Keys {
 		rises, falls := false, false
@@ -103,7 +104,7 @@ func (p *powering[T]) byRecurrence() *layer[T] {
 		i, ok := index[sums]
 		if !ok {
 			i = len(rows)
-			index[sums], rows = i, append(rows, powerRow[T]{sums, cellRun[T]{make([]T, spare+1), make([]bool, spare+1)}})
+			index[sums], rows = i, append(room(p.r, rows, 1), powerRow[T]{sums, p.absent(spare + 1)})
 		}
 		return rows[i].cellRun
 	}
@@ -120,9 +121,10 @@ func (p *powering[T]) byRecurrence() *layer[T] {
 				if p.tick(); t.load > n {
 					break
 				}
-				scaled = append(scaled, term[T]{t.load, p.mul(t.weight, p.add(p.mul(bins, p.count(t.load)), minus))})
+				scaled = append(room(p.r, scaled, 1), term[T]{t.load, p.mul(t.weight, p.add(p.mul(bins, p.count(t.load)), minus))})
 			}
 			for i := range known {
+				p.tick()
 				if sum, ok := p.dot(scaled, known[i].cellRun, n); ok {
 					if sums, ok := p.join(&known[i].sums, &k.sums, &lim, p.load); ok {
 						row(sums).include(n, sum, p.add)
@@ -140,7 +142,7 @@ func (p *powering[T]) byRecurrence() *layer[T] {
 
 	result := p.result()
 	for _, g := range rows {
-		if g.filled[spare] && p.restore(&g.sums) {
+		if p.tick(); g.filled[spare] && p.restore(&g.sums) {
 			p.finish(result, g.sums, g.cells[spare])
 		}
 	}

@@ -141,6 +141,51 @@ func TestHopelessOccupancyFailsAtOnce(t *testing.T) {
 	}
 }
 
+func TestHopelessOccupancyIsNotSurveyedInFull(t *testing.T) {
+	for _, b := range []Bins{
+		{N: 1e6, M: 100, Keys: []Key{fullestBin, anySum}},
+		{N: 1e5, M: 100, Keys: []Key{fullestBin, anySum}},
+		{N: 1e5, M: 100, Keys: []Key{cappedAt(1)}},
+		{N: 1000, M: 100, Keys: []Key{fullestBin, anySum}},
+		{N: 100, M: 1e5, Keys: []Key{fullestBin, anySum}},
+		{N: 1e6, M: 100, Alike: true, Keys: []Key{fullestBin}},
+		{N: 1e6, M: 100, Alike: true, Keys: []Key{anySum}},
+	} {
+		calls := 0
+		require.ErrorIs(t, attempt(t.Context(), func(r *num.Run) {
+			Occupancy(r, b, func(bin, load, _ int64) (num.Real, Sums) {
+				if calls++; calls > 1e5 {
+					t.Fatalf("%+v is still being surveyed", b)
+				}
+				return r.Real(1), Sums{load, load * (bin + 1)}
+			})
+		}), rt.ErrTooLarge, "%+v", b)
+	}
+}
+
+func TestOccupancyCountsItsTablesAsMemory(t *testing.T) {
+	ctx := rt.WithLimits(t.Context(), rt.Limits{Memory: 16 << 20})
+	require.ErrorIs(t, attempt(ctx, func(r *num.Run) { countBins(r, 1e5, 2, anySum, isEmpty) }), rt.ErrTooLarge)
+	// Terms that a limit rules out take no room.
+	require.NoError(t, attempt(ctx, func(r *num.Run) { countBins(r, 2e4, 1e9, Key{}, collides) }))
+}
+
+func TestPassesOverMovesPoll(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	r := num.Start(ctx)
+	o := newOccupancy[num.Real](&r, Bins{N: 1000, M: 2, Alike: true, Keys: []Key{{}}})
+	o.surveyMoves(func(_, load, _ int64) (num.Real, Sums) { return r.Real(1), Sums{load} })
+	cancel()
+	for name, pass := range map[string]func(){
+		"extremes": func() { o.extremes(o.stretches[0], 0) },
+		"series":   func() { o.series(o.stretches[0]) },
+		"absent":   func() { o.absent(1) },
+		"room":     func() { room[byte](&r, nil, 1<<24) },
+	} {
+		require.ErrorIs(t, attempt(t.Context(), func(*num.Run) { pass() }), context.Canceled, name)
+	}
+}
+
 func BenchmarkOccupancy(b *testing.B) {
 	for _, c := range []struct {
 		name string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/liftgen/liftgen/rt"
@@ -145,6 +146,18 @@ func await[T any](ctx context.Context, work func() T) T {
 		poll(ctx)
 		return <-result
 	}
+}
+
+// Grow returns a copy of s with room for n more elements. Clearing and copying
+// a long array cannot be interrupted, so that runs where it can be abandoned.
+func Grow[T any](r *Run, s []T, n int) []T {
+	size := len(s) + n
+	work := func() []T { return append(make([]T, 0, size), s...) }
+	if r.ctx == nil || float64(size)*float64(reflect.TypeFor[T]().Size()) < longCost { // a byte takes about 1 ns
+		return work()
+	}
+	r.Poll()
+	return await(r.ctx, work)
 }
 
 // Enter announces a loop whose turns cost at least the given nanoseconds
