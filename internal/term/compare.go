@@ -138,7 +138,7 @@ func (b *Builder) compareInts(op Op, d Linear) *Term {
 		return b.ite(l.Args[0], b.compare(op, l.Args[1], c), b.compare(op, l.Args[2], c))
 	case l.Op == Cmp:
 		return b.compareOrder(op, l.Args[0], l.Args[1], c)
-	case op == Less && l.bounds.Lo != nil && b.Plus(c, -1) == b.BigInt(l.bounds.Lo) && l.Op == Max && len(l.Args) == 2 && l.Args[0].Op == Const:
+	case op == Less && l.bounds.Lo != nil && b.Plus(c, -1) == b.BigInt(l.bounds.Lo) && l.Op == Max && len(l.Args) == 2 && l.Args[0].Op == Const && !l.Args[1].Is(MaybeEmpty):
 		return b.Less(l.Args[1], c) // max(0, n) < 1 is n < 1
 	}
 	return b.Node(op, BoolType, Attr{}, l, c)

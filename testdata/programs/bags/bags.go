@@ -163,3 +163,19 @@ func ranges(xs []int) (sum int) {
 	}
 	return sum
 }
+
+// A maximum over no members leaves top at 0.
+//
+//lift:gen NonePositive
+func nonePositive(xs []int) (n int) {
+	for s := range rt.Subsets(len(xs)) {
+		top := 0
+		for i := range s.All() {
+			top = max(top, xs[i])
+		}
+		if top < 1 {
+			n++
+		}
+	}
+	return n
+}
