@@ -77,7 +77,7 @@ func (g *function) iterate(t *term.Term) expr {
 			start = call(jen.Qual("slices", "Clone"), start)
 		}
 		v := start
-		if fresh := old.Kind() == term.Array && start.name != ""; !fresh && (t != g.continues || start.form != formOf(old)) {
+		if fresh := old.Kind() == term.Array && start.name != ""; !fresh && (t != g.continues || start.name == "") {
 			v = variable(g.local(hint(old)), formOf(old))
 			g.add(jen.Id(v.name).Op(":=").Add(start.code))
 		}

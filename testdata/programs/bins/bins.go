@@ -240,3 +240,33 @@ func occupied(n, m int) []int {
 	}
 	return r
 }
+
+//lift:gen MeanMax // O(keys²·sums²)
+func meanMax(keys, shards int) float64 {
+	var sum, all float64
+	for f := range rt.Assignments(keys, shards) {
+		load := make([]int, shards)
+		for k := range keys {
+			load[f.At(k)]++
+		}
+		sum += float64(slices.Max(load))
+		all++
+	}
+	return sum / all
+}
+
+// The twin nests a search of the sweep's entries in one of the leader's values.
+//
+//lift:gen AnyBelow
+func anyBelow(n, leader int) (some int) {
+	for f := range rt.Assignments(min(n, 4), 3) {
+		below := 0
+		for x := 1; x < min(n, 4); x++ {
+			if x < leader && f.At(x) < f.At(leader) {
+				below = max(below, 1)
+			}
+		}
+		some = max(some, below)
+	}
+	return some
+}
