@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -23,7 +24,7 @@ func (g *function) kernelCall(t *term.Term) expr {
 		}
 		return args[0].method(t.Text, args[1:]...)
 	case term.Composite:
-		return g.literal(t)
+		return raw(g.typeOf(t.Type).Add(g.elements(t)))
 	}
 	return g.closure(t)
 }
@@ -40,18 +41,33 @@ func (g *function) arguments(first expr, ts []*term.Term) []expr {
 // maxFieldsInLine is the most fields of a struct literal that share a line.
 const maxFieldsInLine = 3
 
-func (g *function) literal(t *term.Term) expr {
+// elements returns a composite literal without its type.
+func (g *function) elements(t *term.Term) *jen.Statement {
 	names := strings.Fields(t.Text)
 	var elems []jen.Code
 	for i, arg := range g.ideals(t.Args) {
 		elem := arg.assignable()
+		if limit := limitName(t.Args[i]); limit != "" {
+			elem = jen.Qual("math", limit)
+		} else if len(names) == 0 && t.Args[i].Op == term.Composite {
+			elem = g.elements(t.Args[i])
+		}
 		if len(names) > 0 {
 			elem = jen.Id(names[i]).Op(":").Add(elem)
 		}
 		elems = append(elems, elem)
 	}
 	style := jen.Options{Open: "{", Close: "}", Separator: ",", Multi: len(names) > maxFieldsInLine}
-	return raw(g.typeOf(t.Type).Custom(style, elems...))
+	return jen.Custom(style, elems...)
+}
+
+// limitName returns package math's name for t, if that is an end of int64.
+func limitName(t *term.Term) string {
+	if t.Op != term.Export {
+		return ""
+	}
+	n, _ := t.Args[0].Int64()
+	return map[int64]string{math.MinInt64: "MinInt64", math.MaxInt64: "MaxInt64"}[n]
 }
 
 func (g *function) closure(t *term.Term) expr {

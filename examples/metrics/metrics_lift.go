@@ -135,7 +135,7 @@ func Gini(incomes []float64) (result float64) {
 // RandIndex is randIndex with its loops lifted. It gives the same results
 // in O(len(a)) arithmetic operations, where randIndex takes O(len(a)²).
 //
-//lift:sum af2ec2c4f50d9e42
+//lift:sum 1e3e120431a1bb7b
 func RandIndex(a, b []string) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -158,14 +158,14 @@ func RandIndex(a, b []string) (result float64) {
 		}
 		v := int64(len(a))
 		equal := kernel.Lazy(&run, func() kernel.Test {
-			byB := kernel.Label(&run, v, func(j int64) string {
-				return kernel.At(b, j)
+			byB := kernel.Label(&run, v, func(other int64) string {
+				return kernel.At(b, other)
 			})
 			return byB.Equal()
 		})
 		equal2 := kernel.Lazy(&run, func() kernel.Test {
-			byA := kernel.Label(&run, v, func(j int64) string {
-				return kernel.At(a, j)
+			byA := kernel.Label(&run, v, func(other int64) string {
+				return kernel.At(a, other)
 			})
 			return byA.Equal()
 		})
@@ -194,9 +194,10 @@ func RandIndex(a, b []string) (result float64) {
 		for i := range kernel.Range(&run, num.I(int64(len(a)))) {
 			total3 = total3.Add(num.I(kernel.At(matches3(), i)))
 		}
-		agree := sum.Sub(num.I(int64(len(a)))).Sub(total2).Sub(total3).Quo(num.I(2))
+		agree := sum.Sub(num.I(int64(len(a)))).Sub(total2).Sub(total3)
+		agree2 := agree.Quo(num.I(2))
 		pairs := num.I(int64(len(a))).Mul(num.I(int64(len(a)) - 1)).Quo(num.I(2))
-		result = run.Float64(run.IntReal(agree).Quo(run.IntReal(pairs)))
+		result = run.Float64(run.IntReal(agree2).Quo(run.IntReal(pairs)))
 	})
 	return result
 }

@@ -5,6 +5,7 @@ package shards
 import (
 	"github.com/liftgen/liftgen/rt/kernel"
 	"github.com/liftgen/liftgen/rt/num"
+	"math"
 )
 
 // If this is undefined, the runtime is too old: run "go get github.com/liftgen/liftgen@latest".
@@ -33,7 +34,7 @@ func Overflow(keys, shards, capacity int) (result float64) {
 			N:     size,
 			M:     size2,
 			Alike: true,
-			Keys:  []kernel.Key{kernel.Key{Lo: 1, Hi: 9223372036854775807, Cap: 1}},
+			Keys:  []kernel.Key{{Lo: 1, Hi: math.MaxInt64, Cap: 1}},
 		}, func(_ int64, load int64, _ int64) (num.Real, kernel.Sums) {
 			return run.Real(1), kernel.Sums{kernel.Count(int64(capacity) < load)}
 		})
@@ -75,7 +76,7 @@ func Survival(shards int, failure float64) (p float64) {
 				After:  1,
 				Ring:   true,
 				Alike:  true,
-				Keys:   []kernel.Key{kernel.Key{Lo: -9223372036854775808, Cap: 1}},
+				Keys:   []kernel.Key{{Lo: math.MinInt64, Cap: 1}},
 			}, run.Real(1), num.Real.Add, num.Real.Mul, func(t *kernel.Turn) (num.Real, kernel.Sums) {
 				at := t.At(0)
 				power := powers.At(num.I(1 - kernel.Count(at == 1)))

@@ -18,21 +18,21 @@ var _ = area
 // in O(len(items)) arithmetic operations, where agreement takes
 // O(len(items)²).
 //
-//lift:sum 625ce5be0ed5e8c1
+//lift:sum 0fbba24969424209
 func Agreement(items []Item) (result float64) {
 	var run num.Run
 	run.Refine(func() {
 		product := num.I(int64(len(items))).Mul(num.I(int64(len(items))))
 		v := int64(len(items))
 		equal := kernel.Lazy(&run, func() kernel.Test {
-			byItemsFound := kernel.Label(&run, v, func(i int64) int64 {
-				return int64(kernel.At(items, i).Found)
+			byItemsFound := kernel.Label(&run, v, func(other int64) int64 {
+				return int64(kernel.At(items, other).Found)
 			})
 			return byItemsFound.Equal()
 		})
 		equal2 := kernel.Lazy(&run, func() kernel.Test {
-			byItemsTruth := kernel.Label(&run, v, func(i int64) string {
-				return kernel.At(items, i).Truth
+			byItemsTruth := kernel.Label(&run, v, func(other int64) string {
+				return kernel.At(items, other).Truth
 			})
 			return byItemsTruth.Equal()
 		})

@@ -146,7 +146,7 @@ func (p *planner) byGroups(m term.Monoid, x, body *term.Term) *term.Term {
 		return nil
 	}
 	w, ok := p.windowOf(x, body)
-	if !ok {
+	if !ok || p.startsInside(w) != p.True {
 		return nil
 	}
 	reads, ok := p.readsOf(w.y, w.body, func(v *term.Term) bool { return !isParameter(v) }, func(*term.Term) bool { return false })

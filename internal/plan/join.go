@@ -51,10 +51,13 @@ func (p *planner) windowOf(x, body *term.Term) (w window, ok bool) {
 				break
 			}
 		}
-		return w, ok && p.Less(w.lo, p.Int(0)) == p.False
+		return w, ok
 	}
-	return w, p.Less(w.lo, p.Int(0)) == p.False
+	return w, true
 }
+
+// startsInside returns whether no turn of w lies before the whole.
+func (p *planner) startsInside(w window) *term.Term { return p.LessEq(p.Int(0), w.lo) }
 
 // widened returns a loop over a sub-slice as one over the whole slice, if it has
 // loops inside it. Those can then be joined with it once, rather than for each
@@ -68,7 +71,7 @@ func (p *planner) widened(t *term.Term) *term.Term {
 		return nil
 	}
 	w, ok := p.windowOf(x, t.Args[1])
-	if !ok || varies(w.whole) {
+	if !ok || varies(w.whole) || p.startsInside(w) != p.True {
 		return nil
 	}
 	y := p.Element(x.Name, p.Population(term.Range, w.whole))
@@ -104,7 +107,7 @@ func (p *planner) join(m term.Monoid, y, body *term.Term) *term.Term {
 	if !ok || w.whole.Uses(x) {
 		return nil
 	}
-	j := &joiner{planner: p, window: w, x: x}
+	j := &joiner{planner: p, window: w, x: x, needs: []*term.Term{p.startsInside(w)}}
 	var terms []pairTerm
 	if m == sum {
 		terms = j.terms(p.Rewrite(w.body, j.expose))

@@ -27,6 +27,19 @@ func (p *planner) sequential(t *term.Term) *term.Term {
 	return t
 }
 
+// racing lets the condition for a panic search data for the first turn that
+// panics or leaves. It only does that once it has found that some turn could panic.
+func (p *planner) racing(c *term.Term) *term.Term {
+	return p.Rewrite(c, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+		if !t.Is(term.Looping) {
+			return t
+		} else if t.Op != term.Fold || !t.IsPlain() || t.Monoid != term.Min || !p.passesOverData(t.Args[0].Args[0]) || term.Asks(t.Args[1], t.Vars[0]) {
+			return nil
+		}
+		return p.Fallback(p.Plain(t.MonoidOf(), t.Vars[0], rewrite(t.Args[1]), nil))
+	})
+}
+
 // check returns the innermost reason to refuse t, or nil.
 func (p *planner) check(root *term.Term) *term.Refusal {
 	var why *term.Refusal

@@ -144,9 +144,12 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 	if !t.Is(term.Looping) {
 		return t
 	}
-	if t.Op == term.Tabulate {
+	switch {
+	case t.Op == term.Tabulate:
 		return p.scatter(p.Map(t, lift))
-	} else if t.Op != term.Fold && t.Op != term.Iterate {
+	case t.Op == term.If && slices.ContainsFunc(t.Args, func(u *term.Term) bool { return u.Op == term.Panic }):
+		return p.Rebuild(t, []*term.Term{p.racing(lift(t.Args[0])), lift(t.Args[1]), lift(t.Args[2])})
+	case t.Op != term.Fold && t.Op != term.Iterate:
 		return nil
 	}
 	source := t

@@ -179,3 +179,17 @@ func nonePositive(xs []int) (n int) {
 	}
 	return n
 }
+
+//lift:gen Checksums
+func checksums(words []uint64, want uint64) (n int) {
+	for s := range rt.Subsets(len(words)) {
+		var sum uint64
+		for i := range s.All() {
+			sum += words[i]
+		}
+		if sum == want {
+			n++
+		}
+	}
+	return n
+}

@@ -403,3 +403,34 @@ func congruent(n, k int) (c int) {
 	}
 	return
 }
+
+//lift:gen Independent // O(log n)
+func independent(n int) (count uint64) {
+	for s := range rt.Subsets(n) {
+		clashes := 0
+		for x := range s.All() {
+			if s.Has(x + 1) {
+				clashes++
+			}
+		}
+		if clashes == 0 {
+			count++
+		}
+	}
+	return count
+}
+
+//lift:gen Multiples // O(1)
+func multiples(from, to int) (count, last int) {
+	for x := from; x < to; x++ {
+		if x%3 == 0 {
+			count++
+		}
+	}
+	for x := range to {
+		if x&3 == 1 {
+			last = max(last, x)
+		}
+	}
+	return count, last
+}

@@ -439,3 +439,39 @@ func firstRepeat(x []int) (i, j int) {
 	}
 	return -1, -1
 }
+
+//lift:gen Conflicts // O(len(keys))
+func conflicts(keys, values []int) bool {
+	for i := range keys {
+		for j := i + 1; j < len(keys); j++ {
+			if keys[i] == keys[j] && values[i] != values[j] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+//lift:gen Drops // O(len(xs)·log len(xs))
+func drops(xs []int, gap int) (n int) {
+	for i := range xs {
+		for j := i + gap; j < len(xs); j++ {
+			if xs[i] > 2*xs[j] {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+//lift:gen Rally // O(len(price))
+func rally(price []float64) (gain float64) {
+	for i, buy := range price {
+		for _, sell := range price[i+1:] {
+			if sell-buy > gain {
+				gain = sell - buy
+			}
+		}
+	}
+	return gain
+}
