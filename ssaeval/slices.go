@@ -28,6 +28,9 @@ func (ev *evaluator) index(st *state, v value, typ types.Type, i *term.Term) val
 		ev.checkIndex(st, ev.True, i, ev.Int(a.Len()))
 		return ev.cases(v, st.guard, func(v value, _ *term.Term) value { return ev.member(v, step{index: i}) })
 	}
+	if _, ok := core(typ).(*types.Slice); ok { // for a type parameter that also allows strings
+		return ev.deref(st, ev.indexAddr(st, v, i))
+	}
 	s := ev.termOf(st, v)
 	ev.checkIndex(st, ev.True, i, ev.Len(s))
 	return ev.imported(ev.Node(term.Index, ev.GoType(types.Typ[types.Byte]), term.Attr{}, s, i))

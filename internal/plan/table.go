@@ -114,8 +114,9 @@ func (p *planner) sizeOf(c class) *term.Term {
 		return p.Size(p.Sub(c.hi, c.lo))
 	case !slices.ContainsFunc(c.in, func(set *term.Term) bool { return set.Op != term.Filter }):
 		return p.share("size", slices.Concat([]*term.Term{c.lo, c.hi}, distinct(slices.Clone(c.in))), func() *term.Term {
-			x := p.Element("x", p.Population(term.Range, c.hi))
-			return p.individuals(sum, x, p.Indicator(p.contains(c, x)), false)
+			first := p.Min(c.lo, p.Int(0)) // unlike a world, a filter has members below 0
+			x := p.Element("x", p.Population(term.Range, p.Sub(c.hi, first)))
+			return p.individuals(sum, x, p.Indicator(p.contains(c, p.Add(first, x))), false)
 		})
 	}
 	return p.Sub(p.Card(p.Max(c.lo, c.hi), c.in...), p.Card(c.lo, c.in...))

@@ -434,3 +434,15 @@ func multiples(from, to int) (count, last int) {
 	}
 	return count, last
 }
+
+//lift:gen EvenOrIn
+func evenOrIn(from, n int) (count int) {
+	for s := range rt.Subsets(n) {
+		for x := from; x < n; x++ {
+			if s.Has(x) || x%2 == 0 {
+				count++
+			}
+		}
+	}
+	return count
+}

@@ -475,3 +475,17 @@ func rally(price []float64) (gain float64) {
 	}
 	return gain
 }
+
+func at[S []byte | string](s S, i int) byte { return s[i] }
+
+//lift:gen SharedBytes
+func sharedBytes(a []byte, b string) (n int) {
+	for i := range len(a) {
+		for j := range len(b) {
+			if at(a, i) == at(b, j) {
+				n++
+			}
+		}
+	}
+	return n
+}
