@@ -88,10 +88,10 @@ func (c class) within(set *term.Term, holds bool) class {
 // contains reports whether the individual t is in c.
 func (p *planner) contains(c class, t *term.Term) *term.Term {
 	all := p.True
-	for _, lo := range term.Operands(term.Max, c.lo) {
+	for _, lo := range bounds(term.Max, c.lo) {
 		all = p.And(all, p.LessEq(lo, t))
 	}
-	for _, hi := range term.Operands(term.Min, c.hi) {
+	for _, hi := range bounds(term.Min, c.hi) {
 		all = p.And(all, p.Less(t, hi))
 	}
 	for _, set := range c.in {
@@ -101,6 +101,14 @@ func (p *planner) contains(c class, t *term.Term) *term.Term {
 		all = p.And(all, p.Not(p.Has(set, t)))
 	}
 	return all
+}
+
+// bounds returns the operands of a minimum or maximum, if each is a number.
+func bounds(op term.Op, t *term.Term) []*term.Term {
+	if all := term.Operands(op, t); !slices.ContainsFunc(all, maybeEmpty) {
+		return all
+	}
+	return []*term.Term{t}
 }
 
 // sizeOf counts c by inclusion and exclusion, so that only intersections of

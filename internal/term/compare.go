@@ -39,7 +39,7 @@ func (b *Builder) Cmp(x, y *Term) *Term {
 }
 
 func (b *Builder) compare(op Op, x, y *Term) *Term {
-	if x.Type != y.Type {
+	if x.Type != y.Type || x.Is(MaybeEmpty) || y.Is(MaybeEmpty) {
 		panic("comparison of " + x.String() + " and " + y.String())
 	}
 	k := key{op: op, first: [3]*Term{x, y}}

@@ -230,7 +230,7 @@ func (b *Builder) If(c, x, y *Term) *Term {
 		return x
 	case b.holdsByDefault(c):
 		return b.If(b.Not(c), y, x)
-	case c.Op == Eq && x.Kind() == Int && b.Eq(x, y) == c:
+	case c.Op == Eq && x.Kind() == Int && !x.Is(MaybeEmpty) && !y.Is(MaybeEmpty) && b.Eq(x, y) == c:
 		return y
 	case x.Op == If && x.Args[2] == y:
 		return b.If(b.And(c, x.Args[0]), x.Args[1], y)

@@ -446,3 +446,18 @@ func evenOrIn(from, n int) (count int) {
 	}
 	return count
 }
+
+// The turn at which this leaves is the least of several that may not exist.
+//
+//lift:gen BeforeEven
+func beforeEven(n int) (count int) {
+	for x := n - 1; x >= 0; x-- {
+		if x >= 1 && x%2 == 0 {
+			break
+		}
+		if x != n-1 {
+			count++
+		}
+	}
+	return count
+}
