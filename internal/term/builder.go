@@ -13,8 +13,8 @@ import (
 
 // MaxSteps bounds the work on one function, so that no input hangs the tool.
 // A step is an SSA instruction evaluated, or a term built or visited. This many
-// take a few seconds; ten nested loops need a small part of them.
-const MaxSteps = 10_000_000
+// take a few seconds and up to a gigabyte; the largest test program needs a fifth.
+const MaxSteps = 5_000_000
 
 // A Builder makes the terms of one annotated function.
 type Builder struct {
