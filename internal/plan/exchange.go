@@ -30,7 +30,7 @@ func (p *planner) exchanged(m term.Monoid, w, body *term.Term) *term.Term {
 	if p.refusalIn(p.Tuple(each, infinite), w) != nil {
 		return nil
 	}
-	return p.If(infinite, p.Trap(body.Type, "a sum over worlds meets Inf or NaN, where weights cannot be added up first"), p.individuals(sum, x, each, false))
+	return p.If(infinite, p.Trap(body.Type, infiniteWeight), p.individuals(sum, x, each, false))
 }
 
 // isLinear reports whether t is v times something that does not depend on v.

@@ -26,22 +26,34 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		}
 	case (t.Op == term.Eq || t.Op == term.Less || t.Op == term.LessEq) && t.Args[0].Kind() == term.Float:
 		return p.compareCounts(p.Map(t, prepare))
-	case t.Op == term.Less && t.Args[0].Kind() == term.Int && p.extremeTest(t) != nil:
-		return prepare(p.extremeTest(t))
-	case t.Op == term.BitAnd && len(t.Args) == 2 && varies(t) && p.lowBits(t) != nil:
-		return prepare(p.lowBits(t))
+	case t.Op == term.Less && t.Args[0].Kind() == term.Int:
+		if search := p.extremeTest(t); search != nil {
+			return prepare(search)
+		} else if t.Args[1].Equals(1) {
+			return p.noWorld(t.Args[0], prepare)
+		}
+	case t.Op == term.BitAnd && len(t.Args) == 2 && varies(t):
+		if remainder := p.lowBits(t); remainder != nil {
+			return prepare(remainder)
+		}
 	case t.Op == term.Fold:
 		if all := p.unordered(t); all != nil {
 			return prepare(all)
 		} else if whole := p.widened(t); whole != nil {
 			return prepare(whole)
 		}
-	case t.Op == term.Eq && t.Args[1].Equals(0), t.Op == term.Less && t.Args[1].Equals(1):
-		if t.Args[0].Kind() == term.Int && t.Args[0].Op == term.Fold && t.Args[0].Monoid == term.Add && mayBeHuge(t.Args[0]) {
-			if some := p.positive(t.Args[0]); some != nil {
-				return p.Not(prepare(some))
-			}
-		}
+	case t.Op == term.Eq && t.Args[1].Equals(0):
+		return p.noWorld(t.Args[0], prepare)
+	}
+	return nil
+}
+
+// noWorld returns "count is 0" as a search, if count is a huge sum of counts, or nil.
+func (p *planner) noWorld(count *term.Term, prepare func(*term.Term) *term.Term) *term.Term {
+	if count.Kind() != term.Int || count.Op != term.Fold || count.Monoid != term.Add || !mayBeHuge(count) {
+		return nil
+	} else if some := p.positive(count); some != nil {
+		return p.Not(prepare(some))
 	}
 	return nil
 }

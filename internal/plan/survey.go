@@ -20,6 +20,9 @@ import (
 // maxKeys is the length of kernel.Sums.
 const maxKeys = 6
 
+// infiniteWeight says why a twin declines where the distributive law fails.
+const infiniteWeight = "a sum over worlds meets Inf or NaN, where weights cannot be added up first"
+
 // A statistic is a fold over the steps.
 type statistic struct {
 	m    term.Monoid
@@ -240,7 +243,7 @@ func (s *survey) weighted(m term.Monoid, t *term.Term, structural []*statistic) 
 			finite = s.hoisted(s.finite(u.coef))
 		}
 		part := s.overBag(m, &bag{add: sum, mul: product, weight: u.weight}, u.coef, u.marks, func(coef, weight *term.Term) *term.Term {
-			return s.If(finite, s.Mul(coef, weight), s.Trap(t.Type, "a sum over worlds meets Inf or NaN, where weights cannot be added up first"))
+			return s.If(finite, s.Mul(coef, weight), s.Trap(t.Type, infiniteWeight))
 		})
 		if part == nil {
 			return nil
