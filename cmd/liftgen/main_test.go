@@ -41,6 +41,7 @@ func goCommand(t *testing.T, args ...string) string {
 
 // TestScripts runs the transcripts in testdata/script, with the real go command.
 func TestScripts(t *testing.T) {
+	goCommand(t, "mod", "download") // the scripts run offline, and vendor what other systems need too
 	var env []string
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		env = append(env, name+"="+goCommand(t, "env", name))
