@@ -128,7 +128,7 @@ func (ev *evaluator) export(h heap, v value, typ types.Type, known *term.Term, d
 				parts[i] = part(v[i], elemType(typ))
 			}
 		}
-		return ev.Node(term.Compose, ev.GoType(typ), term.Attr{}, parts...)
+		return ev.composed(ev.GoType(typ), parts)
 	case *array:
 		slice := ev.GoType(types.NewSlice(elemType(typ)))
 		return ev.Export(ev.Tabulate(slice, v.len, v.key, part(v.elem, elemType(typ))), typ, "")
@@ -139,6 +139,22 @@ func (ev *evaluator) export(h heap, v value, typ types.Type, known *term.Term, d
 	}
 	ev.refuse(term.Unsupported, "a function value leaves the function here; return what it computes instead")
 	return nil
+}
+
+// composed returns the struct or array with the given parts.
+func (ev *evaluator) composed(typ *term.Type, parts []*term.Term) *term.Term {
+	whole := len(parts) > 0 && len(parts[0].Args) > 0 && parts[0].Args[0].IsKey() && parts[0].Args[0].Type == typ
+	for i := 0; whole && i < len(parts); i++ {
+		s := step{field: i}
+		if parts[0].Op == term.Index {
+			s.index = ev.Int(int64(i))
+		}
+		whole = parts[i] == ev.inputMember(parts[0].Args[0], s)
+	}
+	if whole { // a key that has been taken apart
+		return parts[0].Args[0]
+	}
+	return ev.Node(term.Compose, typ, term.Attr{}, parts...)
 }
 
 func (ev *evaluator) exportRef(h heap, r *ref, typ types.Type, known *term.Term, depth int) *term.Term {
@@ -180,7 +196,7 @@ func (ev *evaluator) exportRef(h heap, r *ref, typ types.Type, known *term.Term,
 			term.Named(t, r.cell.name)
 		}
 	default:
-		ev.refuse(term.Unsupported, "a map that the function makes leaves it here; tabulate into a slice instead")
+		t = ev.exportMap(&state{known, h}, r, typ, func(v value, typ types.Type) *term.Term { return ev.export(h, v, typ, known, depth+1) })
 	}
 	return ev.If(r.isNil, none, t)
 }

@@ -86,6 +86,18 @@ func (s slot) element(key recur.Key) slot {
 func (s slot) count(path string) slot { return s.part(path, types.Typ[types.Int]) }
 func (s slot) nilness() slot          { return s.part(".nil", types.Typ[types.Bool]) }
 
+// nilEntries stands for whether a map holds a nil reference. As long as it does
+// not, an element is nil exactly if it is absent, and one variable says both.
+func (s slot) nilEntries() slot { return s.part(".nils", nil) }
+
+func (c *carrier) isNilIfAbsentOnly(s slot, entry record) bool {
+	t, isEntry := s.typ.(*types.Tuple)
+	if !isEntry || !isRefType(t.At(1).Type()) || hasPoison(entry[0]) || hasPoison(entry[1]) {
+		return false
+	}
+	return c.isNil(&state{guard: c.True}, entry[1]) == c.Not(entry[0].(*term.Term))
+}
+
 func (ev *evaluator) newCarrier(l loop, entry heap) *carrier {
 	if ev.marks[l.id] == nil {
 		ev.marks[l.id] = marks{}
@@ -151,6 +163,12 @@ func (c *carrier) generalise(s slot, init value) value {
 		parts := make(record, len(init))
 		for i := range init {
 			parts[i] = c.generalise(s.member(i), init[i])
+		}
+		if c.marks[s.nilEntries().path] == fixed && c.isNilIfAbsentOnly(s, init) {
+			if r, ok := parts[1].(*ref); ok {
+				tied := *r
+				tied.isNil, parts[1] = c.Not(parts[0].(*term.Term)), &tied
+			}
 		}
 		return parts
 	case *array:
@@ -277,6 +295,9 @@ func (c *carrier) compare(s slot, head, next value) {
 		if next, ok := next.(record); ok {
 			for i := range head {
 				c.compare(s.member(i), head[i], next[i])
+			}
+			if c.isNilIfAbsentOnly(s, head) && !c.isNilIfAbsentOnly(s, next) {
+				c.mark(s.nilEntries(), varies)
 			}
 			return
 		}

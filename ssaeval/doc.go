@@ -25,6 +25,6 @@
 // The evaluator translates faithfully. It refuses only effects (a write to an
 // argument or a package variable, a goroutine, a channel), calls that it does
 // not know to be pure, writes whose target it cannot tell, and Go that it does
-// not know: defer, a goto into a loop, and ranges over maps and strings.
+// not know: defer, a goto into a loop, and ranges over strings.
 // Whether a loop can be lifted is for the planner to say.
 package ssaeval

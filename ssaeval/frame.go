@@ -25,6 +25,7 @@ type frame struct {
 	// gives them its own meaning, so they belong to the path, like memory.
 	spills map[ssa.Value]*cell
 
+	ranges map[*ssa.Next]*mapRange
 	path   string     // the calls that lead here
 	within *term.Site // the innermost enclosing loop or call
 	instr  ssa.Instruction
@@ -40,7 +41,7 @@ type edge struct {
 
 func (ev *evaluator) newFrame(c *closure, args []value, within *term.Site) *frame {
 	fr := &frame{evaluator: ev, fn: c.fn, graph: ev.pkg.graphOf(c.fn), types: c.types, args: args, within: within,
-		values: map[ssa.Value]value{}, spills: map[ssa.Value]*cell{}}
+		values: map[ssa.Value]value{}, spills: map[ssa.Value]*cell{}, ranges: map[*ssa.Next]*mapRange{}}
 	if len(ev.stack) > 0 {
 		fr.path = ev.stack[len(ev.stack)-1].here()
 	}

@@ -98,7 +98,12 @@ func (fr *frame) compute(st *state, instr ssa.Value) value {
 	case *ssa.Select:
 		return fr.poll(st, instr)
 	case *ssa.Range:
-		fr.refuse(term.Unsupported, "liftgen does not follow a range over a map or a string; range over a slice, or over its indices")
+		if _, isMap := core(fr.typeOf(instr.X)).(*types.Map); !isMap {
+			fr.refuse(term.Unsupported, "liftgen does not follow a range over the runes of a string; range over its length, or over []rune(s)")
+		}
+		return record{}
+	case *ssa.Next:
+		return fr.next(st, instr)
 	case *ssa.MakeChan:
 		fr.perform(st, instr)
 	}

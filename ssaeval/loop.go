@@ -21,6 +21,8 @@ type loop struct {
 	// turn runs the body from the given state and carried values. It returns
 	// the paths that go on, with the next values, and those that leave.
 	turn func(st state, values record) (back, out []edge)
+	// setIndex gives turn another index, if the loop can be taken turn by turn.
+	setIndex func(*term.Term)
 }
 
 // A loopID is the same each time that an enclosing loop evaluates this one.
@@ -71,6 +73,12 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 		problem.Watch = append(problem.Watch, f.when)
 	}
 	solution := recur.Solve(ev.Builder, problem)
+	if l.setIndex != nil && solution.Domain.Op == term.Range && c.fillsRecord() {
+		if turns, ok := solution.Domain.Args[0].Int64(); ok && turns <= maxRecord {
+			ev.nests = nests
+			return ev.unroll(l, turns, edge{state: st, values: inits})
+		}
+	}
 	for _, inner := range ev.nests {
 		nests = append(nests, slices.Concat([]*term.Term{solution.Domain}, inner))
 	}
@@ -92,6 +100,20 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 		}
 	}
 	return leaving, exhausted
+}
+
+// unroll is evaluate for a loop of a few turns, which it takes one by one.
+func (ev *evaluator) unroll(l loop, turns int64, e edge) (out, exhausted []edge) {
+	testsItself := l.index.Domain.Op == term.Forever
+	for i := int64(0); i < turns || i == turns && testsItself; i++ {
+		l.setIndex(ev.Int(i))
+		back, leaving := l.turn(e.state, e.values)
+		if out = append(out, leaving...); len(back) == 0 {
+			return out, nil
+		}
+		e = ev.join(back)
+	}
+	return out, []edge{e}
 }
 
 // joinByTarget merges the edges that go to one block. Returns from a
@@ -183,9 +205,19 @@ func (fr *frame) loop(r *region, in edge) []edge {
 		}
 		return back, out
 	}
+	next := nextOf(r.header)
+	if next != nil {
+		fr.overMap(&l, &in.state, next)
+	} else {
+		l.setIndex = func(i *term.Term) { l.index = i }
+	}
 	out, exhausted := fr.evaluate(l, in.state, inits)
 	for _, e := range exhausted {
-		e.to, e.values = r.rotation.done, append(record{}, spread(e.values)[len(phisOf(r.header)):]...)
+		if next != nil {
+			e = fr.leaveMap(r, next, e)
+		} else {
+			e.to, e.values = r.rotation.done, append(record{}, spread(e.values)[len(phisOf(r.header)):]...)
+		}
 		out = append(out, e)
 	}
 	return out

@@ -26,11 +26,13 @@ type cell struct {
 	frozen *term.Refusal
 }
 
+func byAge(x, y *cell) int { return cmp.Compare(x.id, y.id) }
+
 type heap map[*cell]value
 
 // cells returns the cells of h, oldest first.
 func (h heap) cells() []*cell {
-	return slices.SortedFunc(maps.Keys(h), func(x, y *cell) int { return cmp.Compare(x.id, y.id) })
+	return slices.SortedFunc(maps.Keys(h), byAge)
 }
 
 // A state is what one path has come to.
@@ -253,7 +255,7 @@ func (ev *evaluator) mergeStates(c *term.Term, x, y state) state {
 	}
 	ev.Spend(len(x.heap) / 16)
 	// In a fixed order, since the order in which terms are made shows in the output.
-	slices.SortFunc(differ, func(x, y *cell) int { return cmp.Compare(x.id, y.id) })
+	slices.SortFunc(differ, byAge)
 	for _, cell := range differ {
 		y.heap[cell] = ev.merge(c, x.heap[cell], y.heap[cell])
 	}

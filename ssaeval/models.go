@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -19,7 +20,7 @@ import (
 // library, or nil. Imported functions have no bodies under go vet.
 func modelOf(fn *types.Func) *ssa.Function {
 	path := fn.Pkg().Path()
-	if fn.Signature().Recv() != nil || path != "slices" && path != "cmp" && path != "sort" {
+	if fn.Signature().Recv() != nil || !slices.Contains([]string{"cmp", "maps", "slices", "sort"}, path) {
 		return nil
 	}
 	return models().Func(strings.ToUpper(path[:1]) + path[1:] + fn.Name())

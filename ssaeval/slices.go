@@ -1,6 +1,7 @@
 package ssaeval
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/liftgen/liftgen/internal/term"
 )
 
-// This file evaluates the operations on slices, strings and maps.
+// This file evaluates the operations on slices and strings.
 
 func (ev *evaluator) checkIndex(st *state, when, i, n *term.Term) {
 	ev.fault(st, ev.And(when, ev.Not(ev.InRange(i, n))), "index out of range")
@@ -224,60 +225,10 @@ func (ev *evaluator) length(st *state, v value, typ types.Type) *term.Term {
 			case v.source != nil:
 				return ev.If(v.isNil, ev.Int(0), ev.Len(v.source))
 			}
+			return ev.countEntries(st, v)
 		}
-		ev.refuse(term.Unsupported, "liftgen does not count the entries of a map that the function makes; keep a counter beside it")
-		return nil
+		panic(fmt.Sprintf("length of %T", v))
 	}).(*term.Term)
-}
-
-// emptyMap returns the contents of an empty map.
-func (ev *evaluator) emptyMap(typ types.Type) *array {
-	m := core(typ).(*types.Map)
-	key := ev.scalar(m.Key())
-	if key == nil || key == term.RealType {
-		key = ev.GoType(m.Key())
-	}
-	return &array{key: ev.NewVar("key", key), elem: record{ev.False, ev.zero(m.Elem())}}
-}
-
-// mapKey returns the key k of a map of type typ as one term.
-func (ev *evaluator) mapKey(st *state, typ types.Type, k value) *term.Term {
-	keyType := core(typ).(*types.Map).Key()
-	switch scalar := ev.scalar(keyType); {
-	case scalar == term.RealType:
-		k = ev.Machine(ev.termOf(st, k))
-	case scalar != nil && scalar.Kind != term.Opaque:
-		return ev.termOf(st, k)
-	}
-	return ev.exported(st, k, keyType)
-}
-
-// lookup returns whether m has the key k, and the value there.
-func (ev *evaluator) lookup(st *state, m, k value) record {
-	entry := ev.refs(st, m, func(r *ref, when *term.Term) value { return ev.entry(st, r, ev.mapKey(st, r.typ, k), when) })
-	return ev.cases(entry, st.guard, func(v value, _ *term.Term) value { return ev.sound(v) }).(record)
-}
-
-func (ev *evaluator) entry(st *state, m *ref, key, when *term.Term) value {
-	absent := record{ev.False, ev.zero(elemType(m.typ))}
-	switch {
-	case m.pointsNowhere():
-		return absent
-	case m.source == nil:
-		return ev.merge(m.isNil, absent, ev.load(st.heap, m.at(nil, step{index: key}, ev.False), when))
-	}
-	keyType := core(m.typ).(*types.Map).Key()
-	key = ev.Export(key, keyType, ev.class(keyType))
-	return ev.merge(ev.Restrict(m.isNil, ev.Not(ev.IsNil(m.source))), absent, record{
-		ev.Node(term.Contains, term.BoolType, term.Attr{}, m.source, key),
-		ev.imported(ev.Node(term.Lookup, ev.GoType(elemType(m.typ)), term.Attr{}, m.source, key)),
-	})
-}
-
-func (ev *evaluator) setEntry(st *state, m, k value, entry record) {
-	ev.modify(st, m, func(r *ref, old value) value {
-		return ev.put(old, []step{{index: ev.mapKey(st, r.typ, k)}}, func(value) value { return entry })
-	})
 }
 
 // builtin evaluates a call of a built-in function.

@@ -1,7 +1,6 @@
 package ssaeval
 
 import (
-	"cmp"
 	"fmt"
 	"go/types"
 	"maps"
@@ -105,6 +104,7 @@ func hasPoison(v value) bool {
 // It freezes the stand-in if writing to it could change the input, or more than
 // one element of an array. Cells in lasting are the same in every turn.
 func (c *carrier) targetsOf(s slot, standIn *cell, v value, known *term.Term, lasting heap) (targets []*cell) {
+	var shared []*cell // the targets that do not have a part for each element
 	freeze := func(why *term.Refusal) {
 		if standIn.frozen == nil && why != nil {
 			standIn.frozen, c.settled = why, false
@@ -120,14 +120,20 @@ func (c *carrier) targetsOf(s slot, standIn *cell, v value, known *term.Term, la
 		}
 		freeze(r.cell.frozen)
 		_, lasts := lasting[r.cell]
+		own := 0
 		for _, k := range s.keys {
 			ownPart := slices.Contains(r.path, step{index: k.Var})
-			if slices.Contains(targets, r.cell) || !ownPart && (lasts || c.Pinned(when, k.Var) == nil) {
+			if ownPart {
+				own++
+			}
+			if slices.Contains(shared, r.cell) || !ownPart && (slices.Contains(targets, r.cell) || lasts || c.Pinned(when, k.Var) == nil) {
 				freeze(&term.Refusal{Category: term.Alias,
 					Reason: "several elements may share the value that this writes to; give each element a value of its own"})
 			}
 		}
-		targets = append(targets, r.cell)
+		if targets = append(targets, r.cell); own < len(s.keys) {
+			shared = append(shared, r.cell)
+		}
 		return record{}
 	})
 	return targets
@@ -153,7 +159,7 @@ func (c *carrier) linkToEntry(standIn *cell, cells []*cell) {
 // linkSharers records which cells each stand-in may be in the next turn. Two
 // that swap their targets in each turn never share one.
 func (c *carrier) linkSharers() {
-	standIns := slices.SortedFunc(maps.Keys(c.targets), func(x, y *cell) int { return cmp.Compare(x.id, y.id) })
+	standIns := slices.SortedFunc(maps.Keys(c.targets), byAge)
 	for _, standIn := range standIns {
 		c.linkToEntry(standIn, reach(c.targets[standIn]))
 		for _, other := range standIns {
@@ -166,4 +172,18 @@ func (c *carrier) linkSharers() {
 			}
 		}
 	}
+}
+
+// fillsRecord reports whether the loop gives new targets to the elements of a short
+// array. Each has a stand-in of its own, so the loop cannot show that they differ.
+func (c *carrier) fillsRecord() bool {
+	owners := map[*cell]int{}
+	for standIn, targets := range c.targets {
+		for _, target := range slices.Compact(slices.SortedFunc(slices.Values(targets), byAge)) {
+			if _, older := c.head[target]; !older && target != standIn {
+				owners[target]++
+			}
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(owners)), func(n int) bool { return n > 1 })
 }

@@ -54,13 +54,21 @@ func (s *survey) overBag(m term.Monoid, b *bag, coef *term.Term, marks []*term.T
 	term.Named(entries.Args[0], "sums")
 	values := map[*term.Term]*term.Term{}
 	for i, st := range b.stats {
-		if values[st.v] = s.IntMethod(filled, "Sum", e, s.Int(int64(i))); st.v.NonNegative() {
-			values[st.v] = s.Size(values[st.v])
-		}
-		term.Named(values[st.v], st.v.Name)
+		values[st.v] = term.Named(s.valueOf(st, s.IntMethod(filled, "Sum", e, s.Int(int64(i)))), st.v.Name)
 	}
 	body := s.If(when, entry(value, s.Method(b.weight.Type, filled, "Weight", e)), identity)
 	return s.Plain(m, e, s.Substitution(values)(body), nil)
+}
+
+// valueOf returns the value of a statistic whose key is as given.
+func (s *survey) valueOf(st *statistic, key *term.Term) *term.Term {
+	if st.start != nil {
+		key = s.Add(st.start, key)
+	}
+	if st.v.NonNegative() {
+		return s.Size(key)
+	}
+	return key
 }
 
 // fewEntries names the size of a bag that does not grow with the data.
@@ -72,7 +80,7 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 	lo, hi, limit := s.Int(math.MinInt64), s.Int(math.MaxInt64), s.Int(0)
 	for _, l := range s.Implied(when) {
 		switch test, ok := s.Solve(l.Atom, st.v); {
-		case !ok || !s.mayLimit(test.Value):
+		case !ok || !s.mayLimit(test.Value) || st.start != nil && !st.start.Equals(0):
 		case test.Op == term.Eq && l.Holds:
 			lo, hi = s.Max(lo, test.Value), s.Min(hi, test.Value)
 		case test.Op == term.Less && test.Holds == l.Holds:
@@ -81,23 +89,31 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 			lo = s.Max(lo, test.Value)
 		}
 	}
-	if ts := s.testsOn(st.v, coef); st.m == sum && st.v.NonNegative() && st.before == nil {
-		limits, settled := append(slices.Clone(ts.cuts), s.Int(1)), map[*term.Term]*term.Term{}
-		for _, t := range ts.named {
-			limits = append(limits, s.Plus(t, 1))
-		}
-		for _, atom := range slices.Concat(ts.equals, ts.splits) {
-			settled[atom] = s.NewVar("", term.BoolType)
-		}
-		if highest := s.Max(limits...); !s.Replace(coef, settled, st.v).Uses(st.v) && s.mayLimit(highest) {
+	if st.m == sum && st.v.NonNegative() && st.before == nil {
+		if highest, onlyCompared := s.pastComparisons(st.v, coef); onlyCompared && s.mayLimit(highest) {
 			limit = highest
 		}
 	}
-	if bounds := st.each.Bounds(); bounds.Within(uint64s) && !bounds.Within(term.Int64s) { // sums of these must stay below 2⁶³
+	if bounds := st.each.Bounds(); st.next == nil && bounds.Within(uint64s) && !bounds.Within(term.Int64s) { // sums of these must stay below 2⁶³
 		s.needs = s.And(s.needs, s.always(s.Less(st.each, s.Int(math.MaxInt64>>16))))
 	}
-	b.bounded = b.bounded && (limit.Op == term.Const && !limit.Equals(0) || hi.Op == term.Const && st.v.NonNegative() && !hi.Equals(math.MaxInt64))
+	b.bounded = b.bounded && (limit.Op == term.Const && !limit.Equals(0) || st.v.Bounds().Within(bits) ||
+		st.next == nil && hi.Op == term.Const && st.v.NonNegative() && !hi.Equals(math.MaxInt64))
 	b.stats, b.sums, b.keys = append(b.stats, st), append(b.sums, st.each), append(b.keys, s.key(lo, hi, limit, st.m.Op == term.Max))
+}
+
+// pastComparisons returns a positive number from which on t's tests on v do not
+// change, and whether those tests are all that t knows of v.
+func (p *planner) pastComparisons(v, t *term.Term) (limit *term.Term, onlyCompared bool) {
+	ts := p.testsOn(v, t)
+	limits, settled := append(slices.Clone(ts.cuts), p.Int(1)), map[*term.Term]*term.Term{}
+	for _, named := range ts.named {
+		limits = append(limits, p.Plus(named, 1))
+	}
+	for _, atom := range slices.Concat(ts.equals, ts.splits) {
+		settled[atom] = p.NewVar("", term.BoolType)
+	}
+	return p.Max(limits...), !p.Replace(t, settled, v).Uses(v)
 }
 
 // mayLimit reports whether t may bound a key. One bag serves every turn of an

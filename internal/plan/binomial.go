@@ -48,7 +48,7 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 	}
 	for i, k := range exceptions {
 		excess := s.Sub(s.Subst(t, c.count, k), s.Subst(usual, c.count, k))
-		total = s.Add(total, s.If(r.counts[i], s.Mul(s.ways(t.Type, c, k), s.Assume(excess, r.counts[i])), s.ZeroOf(t.Type)))
+		total = s.Add(total, s.scaled(r.counts[i], s.ways(t.Type, c, k), s.Assume(excess, r.counts[i])))
 	}
 
 	local := s.True
@@ -66,6 +66,13 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 		total = s.If(s.Less(s.Int(0), c.size), total, s.Subst(t, c.count, s.Int(0)))
 	}
 	return total
+}
+
+// scaled returns t times a finite factor if when holds, and otherwise 0. The tests
+// on which t is 0 stay in sight, for the sums around it.
+func (p *planner) scaled(when, factor, t *term.Term) *term.Term {
+	support := p.Support(sum, t)
+	return p.If(p.And(when, support), p.Mul(factor, p.Assume(t, support)), p.ZeroOf(t.Type))
 }
 
 // ways returns C(n,k) for the size n of c, which is never negative.
@@ -191,7 +198,7 @@ func (s *summation) window(c cell, lo, hi, t *term.Term, pieces int) *term.Term 
 	support := s.Support(sum, t)
 	if only := s.Pinned(support, k); only != nil {
 		when := s.And(s.LessEq(lo, only), s.Less(only, hi))
-		return s.If(when, s.Mul(s.ways(t.Type, c, only), s.Subst(t, k, only)), zero)
+		return s.scaled(when, s.ways(t.Type, c, only), s.Subst(t, k, only))
 	}
 	guard := s.Forget(support, k)
 	t = s.Assume(t, guard)

@@ -162,7 +162,7 @@ func (p *planner) namedIn(w, body *term.Term) (named []*term.Term, why *term.Ref
 func asksOnly(t, w *term.Term) bool {
 	return slices.ContainsFunc(t.Body(), func(body *term.Term) bool {
 		return term.Find(body, w, func(u *term.Term) bool {
-			return (u.Op == term.Has || u.Op == term.ValueOf || u.Op == term.Card) && u.Uses(t.Vars[0])
+			return (u.Op == term.Has || u.Op == term.ValueOf || u.Op == term.Card) && u.Uses(t.Vars[0]) || u.IsPlain() && u.Args[0].Uses(t.Vars[0]) && asksOnly(u, w)
 		}) != nil
 	})
 }

@@ -180,6 +180,8 @@ func turnsOf(domain *term.Term) []string {
 		}
 	case term.Forever:
 		return []string{"turns"}
+	case term.Keys:
+		return []string{"len(" + domain.Text + ")"}
 	}
 	factors := growth(domain.Args[0], map[*term.Term][]string{})
 	switch {
@@ -214,7 +216,10 @@ func growth(n *term.Term, memo map[*term.Term][]string) (factors []string) {
 		for _, arg := range n.Args {
 			largest = largest.plus(growth(arg, memo))
 		}
-		if factors = largest[0]; len(largest) == 1 || n.Op == term.Min {
+		if factors = largest[0]; n.Op == term.Min { // a length is the likelier bound
+			factors = largest[max(0, slices.IndexFunc(largest, func(p []string) bool { return len(p) == 1 && strings.HasPrefix(p[0], "len(") }))]
+		}
+		if len(largest) == 1 || n.Op == term.Min {
 			break
 		}
 		fallthrough

@@ -169,15 +169,7 @@ func (p *planner) byChoices(m term.Monoid, s, body *term.Term) (*term.Term, *ter
 	if s.Kind() != term.Set {
 		return nil, nil
 	}
-	// Every question to the set becomes one about the variable of a fold.
-	body = p.Rewrite(body, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
-		if t.Op != term.Card || !t.Uses(s) {
-			return nil
-		}
-		x := p.Element("x", p.Population(term.Range, rewrite(t.Args[0])))
-		return p.Plain(sum, x, p.Indicator(p.contains(class{lo: p.Int(0), hi: x.Domain.Args[0], in: t.Args[1:]}, x)), &term.Refusal{
-			Category: term.Order, Site: t.Site, Reason: "it counts members between bounds that move with an individual, in a way that liftgen cannot follow; ask about neighbours at fixed offsets, or about all those before it"})
-	})
+	body = p.countsAsFolds(s, body)
 	inner := func(v *term.Term) bool { return !outside(v, body, s) }
 	n, reads, why := p.readsForChoices(s, body, inner)
 	if why != nil {
@@ -232,6 +224,20 @@ func (p *planner) byChoices(m term.Monoid, s, body *term.Term) (*term.Term, *ter
 		t = p.Repeat(m, t, ways)
 	}
 	return p.Plain(m, choice, t, nil), nil
+}
+
+// countsAsFolds turns each count of the world w into questions about the variable of a fold.
+func (p *planner) countsAsFolds(w, body *term.Term) *term.Term {
+	return p.Rewrite(body, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+		if !t.Uses(w) {
+			return t
+		} else if t.Op != term.Card {
+			return nil
+		}
+		x := p.Element("x", p.Population(term.Range, rewrite(t.Args[0])))
+		return p.Plain(sum, x, p.Indicator(p.contains(class{lo: p.Int(0), hi: x.Domain.Args[0], in: t.Args[1:]}, x)), &term.Refusal{
+			Category: term.Order, Site: t.Site, Reason: "it counts members between bounds that move with an individual, in a way that liftgen cannot follow; ask about neighbours at fixed offsets, or about all those before it"})
+	})
 }
 
 // readsForChoices returns the population that holds everyone whom body asks s

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -67,7 +68,7 @@ func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
 			return t
 		}
 	}
-	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.byRemainder, p.byTarget, p.byMerging, p.byCounts, p.join, p.byGroups} {
+	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.withinData, p.byRemainder, p.byTarget, p.byMerging, p.byCounts, p.join, p.byGroups} {
 		if t := lift(m, x, body); t != nil {
 			return t
 		}
@@ -88,6 +89,41 @@ func (p *planner) writeOut(m term.Monoid, x, body *term.Term) *term.Term {
 	return all
 }
 
+// withinData lifts a fold that may run past the end of the slices that it reads, or
+// returns nil. Out there the source has panicked or left, and every element is zero.
+func (p *planner) withinData(m term.Monoid, x, body *term.Term) *term.Term {
+	n := x.Domain.Args[0]
+	if p.passesOverData(n) || varies(n) || term.Asks(body, x) {
+		return nil
+	}
+	var ends []*term.Term
+	beyond := p.Rewrite(body, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		if !t.Uses(x) {
+			return t
+		} else if t.Op != term.Index || t.Args[0].Kind() != term.Opaque || varies(t.Args[0]) || !isSlice(t.Args[0].Type.Go) {
+			return nil
+		}
+		coef, d, ok := p.Affine(t.Args[1], x)
+		if !ok || !coef.Equals(1) || varies(d) {
+			return nil
+		}
+		ends = append(ends, p.Sub(p.Len(t.Args[0]), d))
+		return p.ZeroOf(t.Type)
+	})
+	if len(ends) == 0 || readsData(beyond, x) || p.LessEq(n, p.Max(ends...)) == p.True || p.worlds {
+		return nil
+	}
+	end := p.Size(p.Min(n, p.Max(ends...)))
+	p.tables = append(p.tables, end)
+	y, z := p.Element(x.Name, p.Population(term.Range, end)), p.Element(x.Name, p.Population(term.Range, p.Sub(n, end)))
+	return p.Combine(m, p.individuals(m, y, p.Subst(body, x, y), false), p.individuals(m, z, p.Subst(beyond, x, p.Add(end, z)), false))
+}
+
+func isSlice(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Slice)
+	return ok
+}
+
 // varyingSize counts the subterms of t that depend on a loop's variable.
 func varyingSize(t *term.Term) (n int) {
 	term.Walk(t, func(t *term.Term) bool {
@@ -104,7 +140,7 @@ func varyingSize(t *term.Term) (n int) {
 func (p *planner) align(x, body *term.Term) (y *term.Term, population class, aligned *term.Term) {
 	n := x.Domain.Args[0]
 	population = class{lo: p.Int(0), hi: n}
-	has := term.Find(body, x, func(t *term.Term) bool { return isQuestion(t) && t.Args[1].Uses(x) })
+	has := term.Find(p.directly(x, body), x, func(t *term.Term) bool { return isQuestion(t) && t.Args[1].Uses(x) })
 	if has == nil || has.Args[1] == x {
 		return x, population, body
 	}

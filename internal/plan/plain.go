@@ -14,9 +14,9 @@ import (
 // maxConstant is the longest loop of constant length that may stay as it is.
 const maxConstant = 4096
 
-// sequential refuses the Iterate t if it walks through a world in order.
+// sequential refuses the Iterate t if it walks through a world in order, unless a sweep can run it.
 func (p *planner) sequential(t *term.Term) *term.Term {
-	if t.Op != term.Iterate {
+	if t.Op != term.Iterate || t.IsScan() {
 		return t
 	}
 	for _, v := range t.Vars {
@@ -101,7 +101,7 @@ func (p *planner) passesOverData(n *term.Term) bool {
 		return slices.ContainsFunc(n.Args, p.passesOverData)
 	}
 	return !slices.ContainsFunc(inputsOf(n), func(u *term.Term) bool { return u.Op != term.Len }) ||
-		slices.ContainsFunc(p.tables, func(length *term.Term) bool { return p.Less(p.Plus(p.Size(length), 1), n) == p.False })
+		!maybeEmpty(n) && slices.ContainsFunc(p.tables, func(length *term.Term) bool { return p.Less(p.Plus(p.Size(length), 1), n) == p.False })
 }
 
 // checkRecursion refuses a recursion that is a loop in disguise, or that branches.

@@ -55,6 +55,9 @@ type planner struct {
 	shared    map[string]*term.Term // see [planner.share]
 	merges    map[*term.Term]merge  // by the count that each adds up
 
+	definitions []definition
+	relift      func(*term.Term) *term.Term // takes a term of the source through all the rules
+
 	explaining bool
 	folds      []Fold
 	sizes      []*term.Term                          // of the populations explained so far
@@ -102,9 +105,18 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 }
 
 func (p *planner) liftAll(roots []*term.Term, funcs []*term.Func) (lifted []*term.Term, why *term.Refusal) {
-	prepare, lift := p.Rewriter(p.prepare), p.Rewriter(p.lift)
+	list, prepare, lift := p.Rewriter(p.list), p.Rewriter(p.prepare), p.Rewriter(p.lift)
+	p.relift = func(t *term.Term) *term.Term { return lift(prepare(list(t))) }
 	for _, t := range roots {
-		lifted = append(lifted, lift(prepare(t)))
+		t = p.relift(t)
+		for {
+			i := slices.IndexFunc(p.definitions, func(d definition) bool { return t.Uses(d.v) })
+			if i < 0 {
+				break
+			}
+			t = p.Subst(t, p.definitions[i].v, p.relift(p.definitions[i].value))
+		}
+		lifted = append(lifted, t)
 	}
 	for _, t := range lifted {
 		if why = p.check(t); why != nil {
@@ -145,10 +157,14 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 		return t
 	}
 	switch {
+	case len(t.Vars) > 0 && t.Vars[0].IsKey():
+		return p.overKeys(t, lift)
+	case t.Op == term.Collect:
+		return p.collected(t, lift(t.Args[0]))
 	case t.Op == term.Tabulate:
-		return p.scatter(p.Map(t, lift))
+		return p.tabulated(p.Map(t, lift))
 	case t.Op == term.If && slices.ContainsFunc(t.Args, func(u *term.Term) bool { return u.Op == term.Panic }):
-		return p.Rebuild(t, []*term.Term{p.racing(lift(t.Args[0])), lift(t.Args[1]), lift(t.Args[2])})
+		return p.Rebuild(t, []*term.Term{p.racing(p.attempted(t.Args[0], lift)), lift(t.Args[1]), lift(t.Args[2])})
 	case t.Op != term.Fold && t.Op != term.Iterate:
 		return nil
 	}

@@ -13,26 +13,34 @@ import (
 // Where the key can be solved for k, only one turn is left. Otherwise each element
 // would take a pass over all the turns, so the table is filled in one pass instead.
 
-// scatter returns the Tabulate t, with such folds read from tables filled beforehand.
-func (p *planner) scatter(t *term.Term) *term.Term {
-	i, body := t.Vars[0], t.Args[1]
+// tabulated returns a Tabulate whose loops are lifted, with the work shared among its elements.
+func (p *planner) tabulated(t *term.Term) *term.Term {
 	if t.Args[0].Op != term.Range {
 		return t
 	}
-	return p.Like(t, t.Args[0], p.Rewrite(body, func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+	return p.Like(t, t.Args[0], p.scatterBelow(t.Args[0].Args[0], t.Vars[0], t.Args[1]))
+}
+
+// scatter returns the element at i, with such folds read from tables filled beforehand.
+func (p *planner) scatter(i, body *term.Term) *term.Term {
+	return p.scatterBelow(i.Domain.Args[0], i, body)
+}
+
+func (p *planner) scatterBelow(n, i, body *term.Term) *term.Term {
+	return p.Rewrite(body, func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		if !u.Uses(i) || !u.Is(term.Looping) || u.IsFallback() {
 			return u
 		}
 		if u.Op != term.Fold || u.Is(term.MaybeEmpty) || slices.ContainsFunc(u.Free(), func(v *term.Term) bool { return !body.Uses(v) }) {
 			return nil
 		}
-		s := scatterer{p, u.MonoidOf(), i, t.Args[0].Args[0]}
+		s := scatterer{p, u.MonoidOf(), i, n}
 		empty := p.Tabulate(p.ArrayOf(u.Type), s.n, i, p.Identity(s.m, u.Type))
 		if table := s.loop(empty, u, nil); table != nil {
 			return p.At(table, i)
 		}
 		return nil
-	}))
+	})
 }
 
 type scatterer struct {
@@ -77,9 +85,7 @@ func (s scatterer) turn(table, t, weight *term.Term) *term.Term {
 		}
 		return s.Node(term.Update, table.Type, term.Attr{}, table, when, key, s.If(when, s.Combine(s.m, s.At(table, key), v), s.ZeroOf(t.Type)))
 	}
-	if support.Uses(s.i) {
-		return nil
-	}
+	support = s.Forget(support, s.i)
 	if t = s.Assume(t, support); t.Op == term.Fold {
 		if after := s.loop(table, t, weight); after != nil {
 			return s.If(support, after, table)

@@ -30,6 +30,8 @@ type statistic struct {
 	each *term.Term // what a step contributes
 	// before stands for its value over the earlier steps, if a step needs that.
 	before *term.Term
+	// A value of a scan starts at start rather than 0, and a step takes it to next.
+	start, next *term.Term
 }
 
 type survey struct {
@@ -80,7 +82,7 @@ func (s *survey) record(m term.Monoid, name string, each *term.Term) *term.Term 
 }
 
 func (s *survey) statistic(m term.Monoid, name string, each *term.Term) *statistic {
-	if i := slices.IndexFunc(s.stats, func(st *statistic) bool { return st.m == m && st.each == each }); i >= 0 {
+	if i := slices.IndexFunc(s.stats, func(st *statistic) bool { return st.m == m && st.each == each && st.next == nil }); i >= 0 {
 		return s.stats[i]
 	}
 	st := &statistic{m: m, v: s.NewVar(name, each.Type), each: each}
@@ -115,7 +117,7 @@ func (s *survey) merged(t *term.Term) *term.Term {
 			stats := s.statsIn(part)
 			if len(stats) == 0 {
 				rest = s.Add(rest, part)
-			} else if st := stats[0]; len(stats) == 1 && st.m == sum && st.v.Kind() == term.Int && s.Mul(s.Subst(part, st.v, s.Int(1)), st.v) == part {
+			} else if st := stats[0]; len(stats) == 1 && st.m == sum && st.next == nil && st.v.Kind() == term.Int && s.Mul(s.Subst(part, st.v, s.Int(1)), st.v) == part {
 				each = s.Add(each, s.Subst(part, st.v, st.each))
 			} else {
 				return nil
@@ -176,7 +178,7 @@ func (s *survey) total(m term.Monoid, t *term.Term) *term.Term {
 	}
 	keysSuffice := len(structural) == 0 && m != sum
 	for _, st := range s.statsIn(t) { // an integer sum need not be a key either
-		if more := append(slices.Clip(structural), st); st.m == sum && st.v.Kind() == term.Int && s.separates(m, t, more) {
+		if more := append(slices.Clip(structural), st); st.m == sum && st.next == nil && st.v.Kind() == term.Int && s.separates(m, t, more) {
 			structural = more
 		}
 	}
@@ -235,8 +237,9 @@ func (s *survey) weighted(m term.Monoid, t *term.Term, structural []*statistic) 
 	s.needs = s.And(s.needs, needs)
 	total := s.ZeroOf(t.Type)
 	for _, u := range summands {
-		for _, factor := range append(slices.Clip(u.marks), u.weight) {
-			s.needs = s.And(s.needs, s.always(s.finite(factor)))
+		u.weight, u.marks = s.keptFinite(u.weight), slices.Clone(u.marks)
+		for i, mark := range u.marks {
+			u.marks[i] = s.keptFinite(mark)
 		}
 		finite := s.True
 		if !u.weight.Equals(1) || len(u.marks) > 0 { // Inf·a + Inf·b is not Inf·(a+b)
@@ -251,6 +254,17 @@ func (s *survey) weighted(m term.Monoid, t *term.Term, structural []*statistic) 
 		total = s.Add(total, part)
 	}
 	return total
+}
+
+// keptFinite returns a step's factor, and sees to it that it is finite: beforehand,
+// or if that depends on the earlier steps, as each is taken.
+func (s *survey) keptFinite(factor *term.Term) *term.Term {
+	finite := s.finite(factor)
+	if slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.before != nil && finite.Uses(st.before) }) {
+		return s.If(finite, factor, s.Trap(factor.Type, infiniteWeight))
+	}
+	s.needs = s.And(s.needs, s.always(finite))
+	return factor
 }
 
 // hoisted adds to the needs what of c is the same for all keys, and returns the rest.

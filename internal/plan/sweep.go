@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/types"
 	"maps"
 	"slices"
@@ -17,7 +18,10 @@ type sweep struct {
 	values   *term.Term           // how many an individual may have
 	near     map[int64]*term.Term // the value at each offset, plus 1 if it is not 0
 	ring     bool
-	backward bool // whether "before" means at higher numbers
+	backward bool   // whether "before" means at higher numbers
+	padded   bool   // whether it is known to have a step for every turn
+	turns    *class // those of the fold in hand
+	scanners []scanner
 }
 
 // swept is the result of a sweep, and the most keys that it needs.
@@ -28,14 +32,26 @@ type swept struct {
 
 // sweep folds body over the worlds w, if that only needs folds over single individuals.
 func (p *planner) sweep(m term.Monoid, w, body *term.Term) swept {
+	if s := p.eitherWay(m, w, body, false); s.result != nil {
+		return s
+	} else if s = p.padded(m, w, body); s.result != nil {
+		return s
+	}
+	return p.conditioned(m, w, body)
+}
+
+// eitherWay sweeps from the first individual to the last, or else the other way.
+func (p *planner) eitherWay(m term.Monoid, w, body *term.Term, padded bool) swept {
 	for _, backward := range []bool{false, true} {
 		s := p.newSweep(w, body, backward)
+		s.padded = padded
 		if t := s.collect(body); t != nil {
+			s.saturate(t)
 			fallback := func() *term.Term { t, _ := p.byChoices(m, w, body); return t }
 			return swept{s.unlessInfinite(s.total(m, t), fallback), s.maxKeys}
 		}
 	}
-	return p.conditioned(m, w, body)
+	return swept{}
 }
 
 // conditioned sweeps once for each value of a count or a membership that the
@@ -98,6 +114,8 @@ func (s *sweep) collect(body *term.Term) *term.Term {
 			return t
 		case t.Op == term.Fold && t.IsPlain() && asksOnly(t, s.w):
 			value = s.fold(t)
+		case t.IsScan():
+			value = s.scanned(t)
 		case t.Op == term.Has && term.WorldOf(t.Args[0]) == s.w:
 			value = s.recorded(or, "member", s.And(s.Eq(s.step, t.Args[1]), s.Has(t.Args[0], s.step)))
 		case t.Op == term.ValueOf && t.Args[0] == s.w:
@@ -124,7 +142,7 @@ func (s *sweep) fold(t *term.Term) *term.Term {
 	m, identity := t.MonoidOf(), s.Identity(t.MonoidOf(), t.Type)
 	x, population, body := s.align(t.Vars[0], t.Args[1])
 	earlier := identity // the turns before the first individual
-	if !population.lo.NonNegative() {
+	if !population.lo.NonNegative() && !s.padded {
 		i := s.Element(x.Name, s.Population(term.Range, s.Sub(s.Min(population.hi, s.Int(0)), population.lo)))
 		earlier = s.individuals(m, i, s.Subst(body, x, s.Add(population.lo, i)), false)
 	}
@@ -135,11 +153,12 @@ func (s *sweep) fold(t *term.Term) *term.Term {
 	if x == t.Vars[0] {
 		x, population, body = s.spread(x, body, identity)
 	}
-	s.step.Name = x.Name
+	s.step.Name, s.turns = x.Name, &population
 	value := s.recorded(m, t.Name, s.If(s.contains(population, s.step), s.Subst(body, x, s.step), identity))
+	s.turns = nil
 	if value == nil {
 		return nil
-	} else if value = s.Combine(m, earlier, value); s.LessEq(population.hi, s.Size(s.steps)) == s.True {
+	} else if value = s.Combine(m, earlier, value); s.padded || s.LessEq(population.hi, s.Size(s.steps)) == s.True {
 		return value
 	}
 	beyond := s.Element(x.Name, s.Population(term.Range, s.Sub(population.hi, s.Max(population.lo, s.Size(s.steps)))))
@@ -213,6 +232,14 @@ func (p *planner) exposeChoices(x, body *term.Term) *term.Term {
 // recorded is [survey.record] for a term that still asks the world. It returns
 // nil if a step cannot answer that.
 func (s *sweep) recorded(m term.Monoid, name string, each *term.Term) *term.Term {
+	if each = s.answered(each); each == nil {
+		return nil
+	}
+	return s.record(m, name, each)
+}
+
+// answered returns each in terms of a step's own variables, or nil.
+func (s *sweep) answered(each *term.Term) *term.Term {
 	term.Walk(each, func(who *term.Term) bool {
 		if who.Uses(s.step) && isAround(who, s.step, s.w) && s.neighbour(who) != nil {
 			each = s.Assume(each, s.InRange(who, s.steps))
@@ -222,13 +249,20 @@ func (s *sweep) recorded(m term.Monoid, name string, each *term.Term) *term.Term
 	if each = s.Rewrite(each, s.answer); each.Uses(s.w) {
 		return nil
 	}
-	return s.record(m, name, each)
+	return each
 }
 
 // answer is the rule that answers a step's questions from its own variables.
 func (s *sweep) answer(t *term.Term, answer func(*term.Term) *term.Term) *term.Term {
 	switch {
 	case !t.Uses(s.w):
+		return t
+	case t.IsScan():
+		return cmp.Or(s.soFar(t), t)
+	case t.Op == term.Fold && t.IsPlain() && t.Args[0].Uses(s.step):
+		if scan := s.asScan(t); scan != nil {
+			return answer(scan)
+		}
 		return t
 	case t.Op == term.Add && t.Kind() == term.Int && s.backward:
 		return s.cancelTotals(t, answer)
@@ -358,7 +392,8 @@ func (s *sweep) call(b *bag) *term.Term {
 	for i, st := range b.stats {
 		if st.before != nil && step.Uses(st.before) {
 			sums := s.Member(s.GoType(types.NewArray(types.Typ[types.Int64], maxKeys)), turn, "Sums")
-			values[st.before], running = s.FromInt64(s.Node(term.Index, s.Int64Type(), term.Attr{}, sums, s.Int(int64(i)))), true
+			key := s.FromInt64(s.Node(term.Index, s.Int64Type(), term.Attr{}, sums, s.Int(int64(i))))
+			values[st.before], running = term.Named(s.valueOf(st, key), st.v.Name), true
 		}
 	}
 	results := s.stepResults(b, values)

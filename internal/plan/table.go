@@ -124,7 +124,12 @@ func (p *planner) sizeOf(c class) *term.Term {
 		return p.share("size", slices.Concat([]*term.Term{c.lo, c.hi}, distinct(slices.Clone(c.in))), func() *term.Term {
 			first := p.Min(c.lo, p.Int(0)) // unlike a world, a filter has members below 0
 			x := p.Element("x", p.Population(term.Range, p.Sub(c.hi, first)))
-			return p.individuals(sum, x, p.Indicator(p.contains(c, p.Add(first, x))), false)
+			fold := func(m term.Monoid, x, body *term.Term) *term.Term { return p.individuals(m, x, body, false) }
+			member := p.Indicator(p.contains(c, p.Add(first, x)))
+			if size := p.byExceptions(sum, x, member, fold); size != nil {
+				return size
+			}
+			return fold(sum, x, member)
 		})
 	}
 	return p.Sub(p.Card(p.Max(c.lo, c.hi), c.in...), p.Card(c.lo, c.in...))
@@ -245,7 +250,7 @@ func (t *table) class(c class, body *term.Term) *term.Term {
 		case atom.Op == term.Has && atom.Args[1] == t.x:
 			half = c.within(atom.Args[0], holds)
 		default:
-			half = c.within(t.Node(term.Filter, term.SetType, term.Attr{}, t.anyone, t.Subst(atom, t.x, t.anyone)), holds)
+			half = c.within(t.filter(t.Subst(atom, t.x, t.anyone)), holds)
 		}
 		fold := t.class(half, t.Assuming(t.Literal(term.Literal{Atom: atom, Holds: holds}), t.x)(body))
 		if fold == nil {

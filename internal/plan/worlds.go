@@ -25,7 +25,9 @@ func (p *planner) overWorlds(m term.Monoid, w, body *term.Term) *term.Term {
 			}
 			return byCounts
 		}
-		if t := p.occupancy(m, w, body); t != nil {
+		if t := p.givenEvidence(m, w, body); t != nil {
+			return t
+		} else if t := p.occupancy(m, w, body); t != nil {
 			return t
 		} else if s := p.sweep(m, w, body); s.result != nil {
 			return s.result
@@ -42,6 +44,24 @@ func (p *planner) overWorlds(m term.Monoid, w, body *term.Term) *term.Term {
 		return p.Unliftable(body.Type, why)
 	})
 }
+
+// givenEvidence takes a census of a set that data only constrains, or returns nil.
+func (p *planner) givenEvidence(m term.Monoid, w, body *term.Term) *term.Term {
+	if w.Kind() != term.Set {
+		return nil
+	}
+	c, why := p.censusOf(w, p.withEvidence(w, body))
+	if why != nil || len(c.cells) > maxEvidenceCells {
+		return nil
+	}
+	if t := p.overCensus(m, c); sumDepth(t) <= sumDepth(body)+1 {
+		return t
+	}
+	return nil
+}
+
+// maxEvidenceCells bounds a census that a sweep could stand in for.
+const maxEvidenceCells = 4
 
 // sumDepth is how deeply the sums over counts nest in t.
 func sumDepth(t *term.Term) int {

@@ -8,10 +8,16 @@ import (
 
 // solution puts together the ways in which the loop can end.
 func (s *solver) solution() Solution {
-	flags := s.addWatchFlags()
 	leaves := s.Or(s.exits...)
 	s.subject = term.EndsEarly
-	early, stop := s.firstExit(leaves)
+	var early, stop *term.Term
+	if s.machine != nil {
+		early, stop = s.runMachine(leaves)
+	}
+	flags := s.addWatchFlags()
+	if s.machine == nil {
+		early, stop = s.firstExit(leaves)
+	}
 	atStop := s.stateAt(stop, true)
 
 	sol := Solution{Domain: s.index.Domain, Ever: make([]*term.Term, len(s.watch)), Runaway: s.False}
@@ -101,8 +107,11 @@ func (s *solver) firstExit(leaves *term.Term) (early, stop *term.Term) {
 	switch {
 	case leaves == s.False && s.domain() != term.Forever:
 		return s.False, nil
-	case s.domain().OverWorlds():
-		stop = s.unordered(s.index.Type, culprit(leaves, s.index), "the world in which the loop ends")
+	case s.domain().Unordered():
+		stop = s.unordered(s.index.Type, culprit(leaves, s.index), "the turn in which the loop ends")
+		if only := s.Pinned(leaves, s.index); only != nil && s.invariant(only) {
+			stop = only
+		}
 		if leaves.Uses(s.olds()...) {
 			return s.unordered(term.BoolType, culprit(leaves, s.olds()...), "whether the loop ends here"), stop
 		}
@@ -167,7 +176,7 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 		return nil
 	}
 	values := map[*term.Term]*term.Term{s.index: turn}
-	if !s.domain().OverWorlds() {
+	if !s.domain().Unordered() {
 		values[s.unbounded] = turn
 	}
 	for _, v := range s.vars {
@@ -176,7 +185,7 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 			values[v.Old] = v.atExit
 		case v.after == nil:
 			values[v.Old] = s.sequential(v)
-		case early && s.domain().OverWorlds():
+		case early && s.domain().Unordered():
 			values[v.Old] = s.whole(v, s.unordered(v.Init.Type, culprit(v.Next, v.Old), "since the loop ends early, this total"))
 		default:
 			s.subject = v.Old.Name
@@ -205,29 +214,29 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 	switch {
 	case s.domain() == term.Forever:
 		return atStop(c)
-	case flag != nil && s.domain().OverWorlds():
+	case flag != nil && s.domain().Unordered():
 		return s.unordered(term.BoolType, culprit(c, s.olds()...), "whether this panics")
 	case flag != nil && s.followsWorld(flag.Old): // as when || skips an index
+		exactly := s.inOrder(c, "whether the source panics depends on the order of a world's individuals")
 		for _, old := range s.olds() {
 			c = s.Forget(c, old)
 		}
-		return s.And(s.exists(s.turns(), c), s.Trap(term.BoolType, "whether the source panics depends on the order of a world's individuals"))
+		return s.And(s.exists(s.turns(), c), exactly)
 	case flag != nil && early == s.False:
 		return s.sequential(flag)
 	case flag != nil:
 		return s.Or(s.sequential(flag), s.And(early, atStop(c)))
-	case s.domain().OverWorlds(): // the panic comes first in some order of the worlds
+	case s.domain().Unordered(): // the panic comes first in some order of the worlds
 		return s.exists(nil, c)
 	}
 	some := s.exists(s.turns(), c)
 	if early == s.False || some == s.False {
 		return some
 	}
-	first := s.Trap(term.BoolType, "whether the source panics before it leaves a loop depends on the order of a world's individuals")
-	if !s.asksWorld(c) && !s.followsWorld() {
-		first = s.LessEq(s.turn(term.Min, s.turns(), c), stop)
+	if s.asksWorld(c) || s.followsWorld() {
+		return s.And(some, s.Or(s.Not(early), s.inOrder(c, "whether the source panics before it leaves a loop depends on the order of a world's individuals")))
 	}
-	return s.And(some, s.Or(s.Not(early), first))
+	return s.And(some, s.Or(s.Not(early), s.LessEq(s.turn(term.Min, s.turns(), c), stop)))
 }
 
 // followsWorld reports whether running the loop for the sake of ts would ask a

@@ -2,7 +2,6 @@ package recur
 
 import (
 	"go/types"
-	"math"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -49,11 +48,14 @@ func (s *solver) findFolds() {
 		if v.after == nil && !nexts[v].Uses(others...) {
 			v.after = s.solve(recurrence{scalars[v], v.Init, nexts[v], v.Old.Go})
 		}
+		if v.after == nil && len(v.Keys) > 0 {
+			s.findJointVisit(v, scalars, nexts)
+		}
 		if v.after == nil {
 			s.findUserFold(v, scalars, nexts)
 		}
 		if v.after == nil {
-			s.findFirstOrBest(v, scalars, nexts)
+			s.findFirstThenFold(v, scalars, nexts)
 		}
 	}
 }
@@ -129,7 +131,9 @@ func (s *solver) lastWrite(f fold, r recurrence, c change) func(n *term.Term) *t
 		}
 		switch {
 		case f.Op == term.Invalid && !written.Uses(s.index):
-		case s.domain().OverWorlds():
+		case s.domain() == term.Keys && f.Op == term.Invalid && s.Pinned(c.resets, s.index) != nil:
+			written = s.Subst(written, s.index, s.Pinned(c.resets, s.index))
+		case s.domain().Unordered():
 			written = s.unordered(r.old.Type, culprit(r.next, r.old), "the last value assigned here")
 		default:
 			last := s.turn(term.Max, n, c.resets)
@@ -202,18 +206,57 @@ func isZero(t *term.Term) bool {
 // singleVisit solves any recurrence that changes its value in one turn at most,
 // as dist[k] = f(dist[k]) does for each element.
 func (s *solver) singleVisit(r recurrence) func(n *term.Term) *term.Term {
-	changes := s.Rewrite(r.next, func(t *term.Term, changes func(*term.Term) *term.Term) *term.Term {
-		if t.Op == term.If {
-			return s.If(t.Args[0], changes(t.Args[1]), changes(s.Assume(t.Args[2], s.Not(t.Args[0]))))
-		}
-		return s.Bool(t != r.old)
-	})
-	only := s.Pinned(s.Forget(changes, r.old), s.index)
+	only := s.onlyVisit(r.old, r.next, r.old)
 	if only == nil {
 		return nil
 	}
 	value := s.Substitution(map[*term.Term]*term.Term{s.index: only, r.old: r.init})(r.next)
-	return func(n *term.Term) *term.Term { return s.If(s.InRange(only, n), value, r.init) }
+	return func(n *term.Term) *term.Term {
+		if s.domain() == term.Keys {
+			return s.If(s.MayBe(s.index, only), value, r.init)
+		}
+		return s.If(s.InRange(only, n), value, r.init)
+	}
+}
+
+// onlyVisit returns the one turn in which next may differ from old, whatever the
+// variables are, or nil.
+func (s *solver) onlyVisit(old, next *term.Term, variables ...*term.Term) *term.Term {
+	changes := s.Rewrite(next, func(t *term.Term, changes func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case t.Kind() == term.Bool:
+			return s.Not(s.Eq(t, old))
+		case t.Op == term.If:
+			return s.If(t.Args[0], changes(t.Args[1]), changes(s.Assume(t.Args[2], s.Not(t.Args[0]))))
+		}
+		return s.Bool(t != old)
+	})
+	for _, v := range variables {
+		changes = s.Forget(changes, v)
+	}
+	return s.Pinned(changes, s.index)
+}
+
+// findJointVisit solves v if it and the other parts of an element that it reads all
+// change in the same one turn. Until then they are as they started.
+func (s *solver) findJointVisit(v *variable, scalars, nexts map[*variable]*term.Term) {
+	var all []*term.Term
+	for _, u := range s.vars {
+		all = append(all, scalars[u])
+	}
+	only, inits := s.onlyVisit(scalars[v], nexts[v], all...), map[*term.Term]*term.Term{}
+	if only == nil || nexts[v].Uses(s.olds()...) {
+		return
+	}
+	for _, u := range s.vars {
+		if u != v && nexts[v].Uses(scalars[u]) {
+			if s.onlyVisit(scalars[u], nexts[u], all...) != only {
+				return
+			}
+			inits[scalars[u]] = u.Init
+		}
+	}
+	v.after = s.singleVisit(recurrence{scalars[v], v.Init, s.Substitution(inits)(nexts[v]), nil})
 }
 
 // solveBool reads a turn as one of the four functions from Bool to Bool.
@@ -307,59 +350,4 @@ func onSpine(root, t *term.Term) (found bool) {
 		return u.Op == term.If
 	})
 	return found
-}
-
-// findFirstOrBest solves a minimum or maximum that has no natural start, and
-// so takes the first candidate unseen:
-//
-//	if first || v > best { best, first = v, false }
-func (s *solver) findFirstOrBest(v *variable, scalars, nexts map[*variable]*term.Term) {
-	old := scalars[v]
-	for _, flag := range s.vars {
-		if flag == v || flag.Old.Kind() != term.Bool || !nexts[v].Uses(flag.Old) {
-			continue
-		}
-		for _, seen := range []*term.Term{s.True, s.False} {
-			// A turn with a candidate sets the flag; one without changes nothing.
-			candidate := s.Eq(s.Subst(flag.Next, flag.Old, s.Not(seen)), seen)
-			later := s.Subst(nexts[v], flag.Old, seen)
-			stays := s.Subst(flag.Next, flag.Old, seen)
-			first, ok := s.changeOf(fold{}, old, s.Subst(nexts[v], flag.Old, s.Not(seen)))
-			if !ok || stays != seen || first.resets != candidate || candidate.Uses(s.olds()...) {
-				continue
-			}
-			if v.after = s.bestOf(recurrence{old, v.Init, later, nil}, first, s.Eq(flag.Init, seen)); v.after != nil {
-				return
-			}
-		}
-	}
-}
-
-// bestOf solves r, a minimum or maximum whose initial value counts only if started.
-func (s *solver) bestOf(r recurrence, first change, started *term.Term) func(n *term.Term) *term.Term {
-	value := s.Assume(first.by, first.resets)
-	if value.Uses(s.olds()...) || !slices.Contains(monoids[r.old.Kind()], term.Max) {
-		return nil
-	}
-	for _, op := range []term.Op{term.Max, term.Min} {
-		f := fold{Monoid: term.Monoid{Op: op}}
-		wanted := s.If(first.resets, value, s.Identity(f.Monoid, value.Type))
-		for _, f.nan = range []nanRule{spreadsNaN, skipsNaN} {
-			c, ok := s.changeOf(f, r.old, r.next)
-			if !ok || c.resets != s.False || c.by != s.If(first.resets, s.candidate(f, value), s.Identity(f.Monoid, value.Type)) {
-				continue
-			}
-			if f.nan == skipsNaN { // a first NaN would stick, and any other be skipped
-				wanted = s.If(first.resets, s.notNaN(value), s.Identity(f.Monoid, value.Type))
-			}
-			return func(n *term.Term) *term.Term {
-				fresh := s.NonEmpty(s.foldOver(f.Monoid, n, wanted))
-				if f.nan == skipsNaN {
-					fresh = s.If(s.exists(n, s.And(first.resets, s.Not(s.IsNaN(value)))), fresh, s.Floating(value.Type, math.NaN()))
-				}
-				return s.If(started, s.combine(f, r.init, s.foldOver(f.Monoid, n, c.by)), s.If(s.exists(n, first.resets), fresh, r.init))
-			}
-		}
-	}
-	return nil
 }

@@ -23,7 +23,7 @@ func (s *solver) closedForm(v *variable) *term.Term {
 	if v.Next == s.element(v) || v.Next == v.Init || s.changesOnlyInPanic(v) {
 		return v.Init
 	}
-	if s.domain().OverWorlds() || v.Old.Kind() != term.Int {
+	if s.domain().Unordered() || v.Old.Kind() != term.Int {
 		return nil
 	}
 	step := s.Sub(s.unwrapped(v, v.Next), v.Old)
@@ -85,7 +85,7 @@ func (s *solver) unwrapped(v *variable, t *term.Term) *term.Term {
 // eliminateDelays removes each variable that holds a value from the turn
 // before and that something reads, as in prev = x.
 func (s *solver) eliminateDelays() {
-	if s.domain().OverWorlds() {
+	if s.domain().Unordered() {
 		return
 	}
 	for _, v := range slices.Clone(s.vars) {

@@ -84,7 +84,29 @@ func (s *solver) pointwise(v *variable, scalars map[*variable]*term.Term) *term.
 		})
 		return rewriters[name]
 	}
-	return under(map[*term.Term]*term.Term{})(v.Next)
+	next := under(map[*term.Term]*term.Term{})(v.Next)
+	if next.Uses(olds...) { // an element may be read before its key is tested
+		next = under(map[*term.Term]*term.Term{})(s.keysFirst(v, v.Next, maxKeyTests))
+	}
+	return next
+}
+
+// maxKeyTests bounds the stores in one turn that are told apart.
+const maxKeyTests = 4
+
+// keysFirst returns t with up to n tests of v's keys taken before all others.
+func (s *solver) keysFirst(v *variable, t *term.Term, n int) *term.Term {
+	var test *term.Term
+	term.Walk(t, func(u *term.Term) bool {
+		if test == nil && u.Op == term.Eq && !u.Uses(s.olds()...) && slices.ContainsFunc(v.Keys, func(k Key) bool { return s.Pinned(u, k.Var) != nil }) {
+			test = u
+		}
+		return test == nil && len(u.Vars) == 0
+	})
+	if test == nil || n == 0 {
+		return t
+	}
+	return s.If(test, s.keysFirst(v, s.Assume(t, test), n-1), s.keysFirst(v, s.Assume(t, s.Not(test)), n-1))
 }
 
 // readsAt reports whether t is the element of u at keys, or at their pins.

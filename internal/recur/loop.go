@@ -12,7 +12,9 @@
 //     slice is one such variable for each index (keyed.go).
 //  4. An early exit becomes an "exists", and the turn at which it is taken a
 //     minimum (exit.go).
-//  5. What is left runs turn by turn, as an Iterate (sequential.go).
+//  5. A variable that another reads becomes a function of the turn, so that the
+//     other is a fold too (running.go).
+//  6. What is left runs turn by turn, as an Iterate (sequential.go).
 //
 // Nothing is refused here. What has no meaning without an order of worlds
 // becomes an Unliftable term, which matters only if a result depends on it.
@@ -27,7 +29,7 @@ import (
 // A Loop describes one turn. Its terms may use Index and the Old of any Var.
 type Loop struct {
 	Site  *term.Site
-	Index *term.Term // ranges over a Range, over worlds, or Forever
+	Index *term.Term // ranges over a Range, over worlds, over Keys, or Forever
 	Vars  []Var
 	Exits []*term.Term // disjoint conditions under which the turn leaves the loop
 	Watch []*term.Term // conditions under which the turn panics
@@ -71,10 +73,11 @@ type solver struct {
 	index *term.Term
 	vars  []*variable // those without a closed form
 
-	exits []*term.Term // early ones, while the index is in range
-	watch []*term.Term
-	tail  *tail      // nil if running out of turns is Exhausted
-	ahead *lookahead // nil unless a flag ends the loop
+	exits   []*term.Term // early ones, while the index is in range
+	watch   []*term.Term
+	tail    *tail      // nil if running out of turns is Exhausted
+	ahead   *lookahead // nil unless a flag ends the loop
+	machine *machine   // nil unless the loop follows a world in order
 
 	// unbounded is the turn number too, but unlike index it is not known to be
 	// in range. Closed forms use it, since they also hold after the last turn.
@@ -86,6 +89,13 @@ type solver struct {
 	runaway *term.Term
 	subject string                // the name for the folds being made
 	groups  map[string]*term.Term // the Iterate for a set of vars
+	folds   map[foldKey]*term.Term
+}
+
+// A foldKey lets variables share a fold, which hash-consing cannot, as each has a variable of its own.
+type foldKey struct {
+	m       term.Monoid
+	n, body *term.Term
 }
 
 type variable struct {
@@ -106,7 +116,7 @@ func Solve(b *term.Builder, loop Loop) Solution {
 	s := &solver{
 		Builder: b, site: loop.Site, index: loop.Index,
 		exits: slices.Clone(loop.Exits), watch: slices.Clone(loop.Watch),
-		runaway: b.False, groups: map[string]*term.Term{},
+		runaway: b.False, groups: map[string]*term.Term{}, folds: map[foldKey]*term.Term{},
 	}
 	for _, v := range loop.Vars {
 		v.Keys = slices.Clone(v.Keys)
@@ -125,6 +135,11 @@ func Solve(b *term.Builder, loop Loop) Solution {
 	if s.domain() != term.Forever {
 		s.findFolds()
 	}
+	if s.domain() == term.Range {
+		s.inlineElements()
+		s.findMachine()
+	}
+	s.dbg()
 	return s.solution()
 }
 
@@ -182,10 +197,10 @@ func (s *solver) open(t *term.Term) *term.Term {
 }
 
 // over returns a new variable for the first n turns, and body in terms of it.
-// A loop over worlds has no first turns: n is ignored.
+// A loop over worlds or a map has no first turns: n is ignored.
 func (s *solver) over(n, body *term.Term) (x, renamed *term.Term) {
 	domain := s.index.Domain
-	if !domain.Op.OverWorlds() {
+	if !domain.Op.Unordered() {
 		domain = s.Population(term.Range, n)
 	}
 	x = s.Element(s.index.Name, domain)
@@ -194,8 +209,12 @@ func (s *solver) over(n, body *term.Term) (x, renamed *term.Term) {
 
 // foldOver combines body over the first n turns.
 func (s *solver) foldOver(m term.Monoid, n, body *term.Term) *term.Term {
-	x, body := s.over(n, body)
-	return term.Named(s.Fold(m, x, body), s.subject)
+	key := foldKey{m, n, body}
+	if s.folds[key] == nil {
+		x, body := s.over(n, body)
+		s.folds[key] = term.Named(s.Fold(m, x, body), s.subject)
+	}
+	return s.folds[key]
 }
 
 // exists reports whether c holds in one of the first n turns.
@@ -219,8 +238,12 @@ func (s *solver) asksWorld(t *term.Term) bool {
 	return term.Asks(t, s.index)
 }
 
-// unordered stands for a value that depends on the order of worlds.
+// unordered stands for a value that depends on the order of worlds, or of a map.
 func (s *solver) unordered(typ *term.Type, cause *term.Site, what string) *term.Term {
+	turns := "the worlds"
+	if s.domain() == term.Keys {
+		turns = "a map's entries"
+	}
 	return s.Unliftable(typ, &term.Refusal{Category: term.Order, Site: cause, Loop: s.site,
-		Reason: what + " depends on the order of the worlds, which is unspecified; use a sum, a minimum or a maximum over all of them"})
+		Reason: what + " depends on the order of " + turns + ", which is unspecified; use a sum, a minimum or a maximum over all of them"})
 }

@@ -1,6 +1,7 @@
 package recur
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -59,7 +60,7 @@ func (s *solver) group(ts ...*term.Term) []*variable {
 
 // sequential returns v's value when the loop ends, computed turn by turn.
 func (s *solver) sequential(v *variable) *term.Term {
-	if s.domain().OverWorlds() {
+	if s.domain().Unordered() {
 		return s.whole(v, s.Unliftable(v.Init.Type, s.noFold(v)))
 	}
 	group := s.group(v.Old)
@@ -147,11 +148,10 @@ func (s *solver) whySequential(group []*variable) *term.Refusal {
 		Reason: "whether it ends here depends on a running total; finish the loop, then test the total"}
 }
 
+func nameOf(v *variable) string { return cmp.Or(v.Old.Name, "the value assigned here") }
+
 func (s *solver) noFold(v *variable) *term.Refusal {
-	name := v.Old.Name
-	if name == "" {
-		name = "the value assigned here"
-	}
+	name := nameOf(v)
 	why := &term.Refusal{Category: term.NoFold, Loop: s.site, Site: culprit(v.Next, v.Old)}
 	for _, u := range s.vars {
 		if u != v && v.Next.Uses(u.Old) && u.Old.Name != v.Old.Name {

@@ -215,6 +215,8 @@ func (b *Builder) Element(name string, domain *Term) *Term {
 		v = b.NewVar(name, SetType)
 	case Assignments:
 		v = b.NewVar(name, AssignmentType)
+	case Keys:
+		v = b.newKey(name, domain)
 	case Range, Classes:
 		v = b.Bounded(name, upTo(domain.Args[0].bounds, -1))
 	case Binomials:

@@ -289,7 +289,7 @@ func (b *Builder) Pinned(c, x *Term) *Term {
 		if test, ok := b.Solve(l.Atom, x); ok {
 			return test.Value
 		}
-		if i := slices.Index(l.Atom.Args, x); i >= 0 && x.Kind() == String && !l.Atom.Args[1-i].Uses(x) {
+		if i := slices.Index(l.Atom.Args, x); i >= 0 && (x.Kind() == String || x.Kind() == Opaque) && !l.Atom.Args[1-i].Uses(x) {
 			return l.Atom.Args[1-i]
 		}
 	}

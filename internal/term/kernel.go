@@ -7,6 +7,9 @@ import (
 
 // These constructors make the terms that call package kernel.
 
+// MakeMap names the one kernel whose result the twin's caller may write to.
+const MakeMap = "MakeMap"
+
 var int64Type = types.Typ[types.Int64]
 
 // ToInt64 returns the Int x as an operand of a kernel.

@@ -68,11 +68,12 @@ func (b *Builder) FoldClasses(m Monoid, x, size, body *Term) *Term {
 	return b.fold(Attr{Monoid: m.Op, Func: m.Func}, x.Domain, []*Term{x, size}, body)
 }
 
-// The Text of a Fold says where it comes from.
+// The Text of a loop says where it comes from.
 const (
 	firstTurn = "first"
 	plainFold = "plain"
 	fallback  = "fallback"
+	scan      = "scan"
 )
 
 // Plain returns a Fold that the twin is to run turn by turn. why says what kept
@@ -115,6 +116,11 @@ func (b *Builder) fold(attr Attr, domain *Term, vars []*Term, body *Term) *Term 
 			return b.If(b.InRange(only, n), b.Subst(body, x, only), identity)
 		}
 	}
+	if domain.Op == Keys {
+		if only := b.Pinned(b.Support(m, body), x); only != nil {
+			return b.If(b.MayBe(x, only), b.Subst(body, x, only), identity)
+		}
+	}
 	return b.intern(&Term{Op: Fold, Type: body.Type, Attr: attr, Vars: vars, Args: []*Term{domain, body}})
 }
 
@@ -138,6 +144,27 @@ func (b *Builder) Iterate(vars, inits []*Term, stop *Term, nexts []*Term, why *R
 	}
 	args := slices.Concat([]*Term{vars[0].Domain}, inits, []*Term{stop}, nexts)
 	return b.intern(&Term{Op: Iterate, Type: b.RecordOf(elems...), Attr: Attr{N: len(b.reasons) - 1}, Vars: slices.Clone(vars), Args: args})
+}
+
+// Scan returns an Iterate over a Range that never stops early, whose values are a
+// few Ints and Bools that follow a world.
+func (b *Builder) Scan(vars, inits, nexts []*Term, why *Refusal) *Term {
+	t := b.Iterate(vars, inits, b.False, nexts, why)
+	return b.intern(&Term{Op: Iterate, Type: t.Type, Attr: Attr{N: t.N, Text: scan}, Vars: t.Vars, Args: t.Args})
+}
+
+// IsScan reports whether t is the Iterate that [Builder.Scan] makes.
+func (t *Term) IsScan() bool { return t.Op == Iterate && t.Text == scan }
+
+// ScanOver returns the scan t over its first n turns.
+func (b *Builder) ScanOver(t, n *Term) *Term {
+	t = b.Rebind(t, b.Population(Range, n))
+	return b.Rebuild(t, t.Args)
+}
+
+// Attempt returns a term that is exact if that can be lifted.
+func (b *Builder) Attempt(exact, otherwise *Term) *Term {
+	return b.Node(Attempt, exact.Type, Attr{}, exact, otherwise)
 }
 
 // Tabulate returns the array or Go slice, of type typ, that has elem at each

@@ -214,6 +214,8 @@ func (b *Builder) Support(m Monoid, t *Term) *Term {
 			return b.Or(each(t.Args)...)
 		case m.Op == Add && t.Op == Mul && t.Kind().Exact():
 			return b.And(each(t.Args)...)
+		case m.Op == Add && t.Op == Convert && t.Args[0].Kind().Exact():
+			return b.Support(m, t.Args[0])
 		case m.Op == Add && (t.Op == Neg || t.Op == Times), m.Op == Mul && t.Op == Pow, t.Op == Repeat && t.Func == m.Func:
 			return support(t.Args[0])
 		}

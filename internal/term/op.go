@@ -15,6 +15,7 @@ const (
 	NonEmpty   // x, which is known not to be Empty
 	Unliftable // the planner refuses, with Text, if this is needed
 	Trap       // the twin fails, with Text, if this is needed
+	Attempt    // x, y: x if that can be lifted, and otherwise y; only in the condition for a panic
 	Panic      // value: the twin panics, as the source does
 	Fault      // a run-time error that says Text
 
@@ -113,6 +114,7 @@ const (
 	Forever     // the integers from 0
 	Subsets     // n: the subsets of [0, n)
 	Assignments // n, m: the functions from [0, n) to [0, m)
+	Keys        // the zero key: see [Builder.Keys]
 	Classes     // n, N named individuals, cuts: a representative and a size for each class of [0, n)
 	Binomials   // n, lo, hi, in, out: each k in [lo, hi), weighted C(n,k) inᵏ outⁿ⁻ᵏ
 	Card        // n, sets: how many of [0, n) are in all the sets
@@ -120,6 +122,7 @@ const (
 	Fold        // domain | body, combined by Monoid
 	Iterate     // domain, initial values | stop, next values: see [Builder.Iterate]
 	Tabulate    // length | element
+	Collect     // a Tabulate of triples (key, value, whether it is present): a new Go map
 	Update      // array, then triples (condition, index, value): only as a next value of Iterate
 
 	// Calls of package kernel. Their integers are Go's int64s.
@@ -146,5 +149,8 @@ func (op Op) traits() Trait {
 	return 0
 }
 
-// OverWorlds reports whether op is a domain of worlds, which come in no order.
+// Unordered reports whether op is a domain whose elements come in no order.
+func (op Op) Unordered() bool { return op.OverWorlds() || op == Keys }
+
+// OverWorlds reports whether op is a domain of worlds.
 func (op Op) OverWorlds() bool { return op == Subsets || op == Assignments }

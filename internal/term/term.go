@@ -137,7 +137,7 @@ func (t *Term) Allocates() bool {
 	switch {
 	case t.Kind() != Opaque:
 		return false
-	case t.Op == Tabulate, t.N != 0 && (t.Op == Export || t.Op == Box || t.Op == Compose):
+	case t.Op == Tabulate, t.Op == Kernel && t.Text == MakeMap, t.N != 0 && (t.Op == Export || t.Op == Box || t.Op == Compose):
 		return true
 	}
 	return (t.Op == If || t.Op == Compose || t.Op == Cast || t.Op == Deref) && slices.ContainsFunc(t.Args, (*Term).Allocates)

@@ -77,10 +77,11 @@ func (b *Builder) disjoint(s, t *Term) bool {
 	return s.Op == Preimage && t.Op == Preimage && s.Args[0] == t.Args[0] && b.Eq(s.Args[1], t.Args[1]) == b.False
 }
 
-// Asks reports whether t asks a world about an individual or a value that depends on x.
+// Asks reports whether t asks a world about an individual or a value that depends
+// on x, or about all those before such an individual.
 func Asks(t, x *Term) bool {
 	return Find(t, x, func(t *Term) bool {
 		return (t.Op == Has || t.Op == ValueOf || t.Op == Preimage) && t.Args[1].Uses(x) || t.Op == Card && t.Args[0].Uses(x) ||
-			t.Op == Filter
+			t.Op == Filter || t.IsPlain() && t.Args[0].Uses(x) && slices.ContainsFunc(t.Body(), func(u *Term) bool { return Asks(u, t.Vars[0]) })
 	}) != nil
 }

@@ -161,3 +161,52 @@ func SlicesCollect[E any](seq func(func(E) bool)) (s []E) {
 	}
 	return s
 }
+
+func MapsAll[M ~map[K]V, K comparable, V any](m M) func(func(K, V) bool) {
+	return func(yield func(K, V) bool) {
+		for k, v := range m {
+			if !yield(k, v) {
+				return
+			}
+		}
+	}
+}
+
+func MapsKeys[M ~map[K]V, K comparable, V any](m M) func(func(K) bool) {
+	return func(yield func(K) bool) {
+		MapsAll(m)(func(k K, _ V) bool { return yield(k) })
+	}
+}
+
+func MapsValues[M ~map[K]V, K comparable, V any](m M) func(func(V) bool) {
+	return func(yield func(V) bool) {
+		MapsAll(m)(func(_ K, v V) bool { return yield(v) })
+	}
+}
+
+func MapsCopy[M1 ~map[K]V, M2 ~map[K]V, K comparable, V any](dst M1, src M2) {
+	for k, v := range src {
+		dst[k] = v
+	}
+}
+
+func MapsClone[M ~map[K]V, K comparable, V any](m M) M {
+	if m == nil {
+		return nil
+	}
+	clone := M{}
+	MapsCopy(clone, m)
+	return clone
+}
+
+func MapsEqual[M1, M2 ~map[K]V, K, V comparable](a M1, b M2) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for k, v := range a {
+		if w, ok := b[k]; !ok || v != w {
+			return false
+		}
+	}
+	return true
+}
