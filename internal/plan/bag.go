@@ -129,6 +129,17 @@ func (s *survey) key(lo, hi, limit *term.Term, isMax bool) *term.Term {
 		term.Setting{Name: "Cap", Value: s.clamped(limit)}, term.Setting{Name: "Max", Value: s.Bool(isMax)})
 }
 
+// cost returns the Cost of a kernel that fills b in n steps.
+func (b *bag) cost(alike bool) string {
+	switch {
+	case !b.bounded:
+		return "n·sums"
+	case alike:
+		return "log n"
+	}
+	return "n"
+}
+
 // stepResults returns what the closure of b's kernel returns, with values for the step's variables.
 func (s *survey) stepResults(b *bag, values map[*term.Term]*term.Term) []*term.Term {
 	at := s.Substitution(values)

@@ -203,6 +203,8 @@ func turnsOf(domain *term.Term) []string {
 func growth(n *term.Term, memo map[*term.Term][]string) (factors []string) {
 	if factors, ok := memo[n]; ok {
 		return factors
+	} else if isBlockMeasure(n) {
+		return []string{n.Name}
 	}
 	switch n.Op {
 	case term.Mul:
@@ -232,6 +234,10 @@ func growth(n *term.Term, memo map[*term.Term][]string) (factors []string) {
 	return factors
 }
 
+func isBlockMeasure(t *term.Term) bool {
+	return t.Op != term.Var && (t.Name == blockCount || t.Name == blockSize)
+}
+
 func sizeNames(n *term.Term) (names []string) {
 	for _, t := range inputsOf(n) {
 		names = append(names, nameOf(t))
@@ -246,7 +252,7 @@ func inputsOf(n *term.Term) (inputs []*term.Term) {
 	visit = func(t *term.Term) bool {
 		switch {
 		case t.Kind() == term.Bool:
-		case t.Op == term.Import, t.Op == term.Len:
+		case t.Op == term.Import, t.Op == term.Len, isBlockMeasure(t):
 			inputs = append(inputs, t)
 		case t.Op == term.Method:
 			inputs = append(inputs, t)

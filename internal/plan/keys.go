@@ -193,7 +193,7 @@ func (p *planner) spanOf(s source) (span class, ok bool) {
 	} else if !isDivision(s.key) || s.key.Args[0] != x || s.key.Args[1].Uses(x) {
 		return class{}, false
 	} else if s.key.Op == term.Rem || s.key.Op == term.Mod {
-		return class{lo: p.Int(0), hi: p.Min(n, p.Unary(term.Abs, s.key.Args[1]))}, true
+		return class{lo: p.Int(0), hi: p.Min(n, p.Max(p.Unary(term.Abs, s.key.Args[1]), p.Int(1)))}, true
 	}
 	last := p.Subst(s.key, x, p.Size(p.Plus(n, -1)))
 	return class{lo: p.Min(last, p.Int(0)), hi: p.Plus(p.Size(last), 1)}, true
@@ -291,6 +291,11 @@ func (p *planner) list(t *term.Term, list func(*term.Term) *term.Term) *term.Ter
 	switch {
 	case !t.Is(term.Looping):
 		return t
+	case t.Op == term.Min || t.Op == term.Max:
+		if all := p.unseeded(t); all != nil {
+			return list(all)
+		}
+		return nil
 	case t.Op == term.Fold && t.Args[0].Op == term.Range && !t.IsTurn():
 		if named := p.byExceptions(t.MonoidOf(), t.Vars[0], list(t.Args[1]), p.Fold); named != nil {
 			return named

@@ -41,7 +41,7 @@ func (s *sweep) scanned(scan *term.Term) *term.Term {
 	if !s.covers(population) {
 		return nil
 	}
-	return s.valuesOf(scan, s.run(scan, turn, s.contains(population, s.step)), func(st *statistic) *term.Term { return st.v })
+	return s.stateOf(scan, s.run(scan, turn, s.contains(population, s.step)), func(st *statistic) *term.Term { return st.v })
 }
 
 // soFar returns the values of a scan that has got as far as the step, or nil.
@@ -54,7 +54,7 @@ func (s *sweep) soFar(scan *term.Term) *term.Term {
 	if first := s.turns.lo; s.backward && !s.Subst(turn, s.step, s.Plus(s.turns.hi, -1)).Equals(0) || !s.backward && !s.Subst(turn, s.step, first).Equals(0) {
 		return nil // it started before the loop that reads it
 	}
-	return s.valuesOf(scan, s.run(scan, turn, active), func(st *statistic) *term.Term { return st.before })
+	return s.stateOf(scan, s.run(scan, turn, active), func(st *statistic) *term.Term { return st.before })
 }
 
 // covers reports whether the sweep has a step for each of a population.
@@ -62,7 +62,7 @@ func (s *sweep) covers(population class) bool {
 	return s.padded || population.lo.NonNegative() && s.LessEq(population.hi, s.Size(s.steps)) == s.True
 }
 
-func (s *sweep) valuesOf(scan *term.Term, state []*statistic, value func(*statistic) *term.Term) *term.Term {
+func (s *sweep) stateOf(scan *term.Term, state []*statistic, value func(*statistic) *term.Term) *term.Term {
 	if state == nil {
 		return nil
 	}

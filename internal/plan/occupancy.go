@@ -23,16 +23,12 @@ func (p *planner) occupancy(m term.Monoid, w, body *term.Term) *term.Term {
 
 	loadOf := func(value *term.Term) *term.Term { return p.Card(n, p.Preimage(w, value)) }
 	body = p.withoutValues(w, body)
-	t := p.Rewrite(body, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+	t := p.Rewrite(body, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		var value *term.Term
 		switch {
 		case !t.Uses(w):
 			return t
 		case slices.ContainsFunc(t.Free(), func(v *term.Term) bool { return v != w && !outside(v, body, w) }):
-		case (t.Op == term.Min || t.Op == term.Max) && slices.ContainsFunc(t.Args, byValue):
-			if all := s.unseeded(t, slices.IndexFunc(t.Args, byValue), loadOf(p.Int(0))); all != nil {
-				value = rewrite(all)
-			}
 		case byValue(t):
 			value = s.overBins(t, load, loadOf)
 		case t.Op == term.Card && len(t.Args) == 2 && t.Args[1].Op == term.Preimage && t == loadOf(t.Args[1].Args[1]) && !t.Args[1].Args[1].Uses(w):
@@ -44,21 +40,6 @@ func (p *planner) occupancy(m term.Monoid, w, body *term.Term) *term.Term {
 		return nil
 	}
 	return s.unlessInfinite(s.total(m, t), func() *term.Term { return nil })
-}
-
-// unseeded returns a maximum or minimum that starts from the first bin as one over
-// all bins, so that they stay alike. The fold is t.Args[i]. Otherwise it returns nil.
-func (s *survey) unseeded(t *term.Term, i int, firstLoad *term.Term) *term.Term {
-	m, fold := t.MonoidOf(), t.Args[i]
-	v, values, body := s.align(fold.Vars[0], fold.Args[1])
-	seed := s.Subst(body, v, s.Int(0))
-	if fold.MonoidOf() != m || !slices.Contains(t.Args, seed) || s.Size(values.hi) != s.Size(s.steps) || !values.lo.Equals(0) && !values.lo.Equals(1) {
-		return nil
-	}
-	bin := s.Element(v.Name, s.step.Domain)
-	all := s.If(s.Less(s.Int(0), s.steps), s.NonEmpty(s.Plain(m, bin, s.Subst(body, v, bin), s.Why(fold))),
-		s.Replace(seed, map[*term.Term]*term.Term{firstLoad: s.Int(0)}, s.w))
-	return s.Combine(m, append(slices.DeleteFunc(slices.Clone(t.Args), func(u *term.Term) bool { return u == seed || u == fold }), all)...)
 }
 
 // overBins records a fold over values as a statistic, or returns nil.

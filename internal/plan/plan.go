@@ -179,13 +179,10 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 		}))
 	}
 	m, x, body := t.MonoidOf(), t.Vars[0], lift(t.Args[1])
-	if why := p.refusalIn(body, x); why != nil {
-		return p.Unliftable(t.Type, why)
-	}
 	p.Site, t.Name = source.Site, source.Name
 	var result *term.Term
 	if x.IsWorld() {
-		result, p.worlds = p.overWorlds(m, x, body), true
+		result = p.liftWorlds(t, body, lift)
 	} else if result = p.individuals(m, x, body, t.IsTurn()); !result.IsPlain() {
 		p.lifted = append(p.lifted, x.Domain.Args[0])
 	}

@@ -64,14 +64,12 @@ func (p *planner) extremeTest(atom *term.Term) *term.Term {
 	for _, part := range p.Linear(atom.Args[0]).Parts {
 		t := part.Term
 		rest := p.Sub(atom.Args[0], p.Mul(p.BigInt(part.Coef.Num()), t))
-		if t.Op != term.Min && t.Op != term.Max || rest.Is(term.Looping) || !slices.ContainsFunc(t.Args, func(u *term.Term) bool {
-			return u.Op == term.Fold && !u.IsTurn() && u.Args[0].Op == term.Range && term.Asks(u.Args[1], u.Vars[0]) ||
-				u.Op == term.Fold && slices.ContainsFunc(u.Free(), func(v *term.Term) bool { return v.Kind() == term.Assignment })
-		}) {
+		op := extremeOf(t)
+		if op == term.Invalid || rest.Is(term.Looping) {
 			continue
 		}
 		// The extreme is past the bound if any operand is. Past it, the atom is crossed.
-		crossed := p.Bool((t.Op == term.Max) == (part.Coef.Sign() < 0))
+		crossed := p.Bool((op == term.Max) == (part.Coef.Sign() < 0))
 		var some func(u *term.Term) *term.Term
 		some = func(u *term.Term) *term.Term {
 			switch {
@@ -79,9 +77,11 @@ func (p *planner) extremeTest(atom *term.Term) *term.Term {
 				return p.False
 			case u.Op == term.If:
 				return p.If(u.Args[0], some(u.Args[1]), some(u.Args[2]))
-			case u.Op == term.Fold && u.Monoid == t.Op:
+			case u.Op == term.Fold && u.Monoid == op:
 				return p.Fold(or, u.Vars[0], some(u.Args[1]))
-			case u.Op == t.Op:
+			case u.Op == term.NonEmpty:
+				return some(u.Args[0])
+			case u.Op == op:
 				found := p.False
 				for _, arg := range u.Args {
 					found = p.Or(found, some(arg))
@@ -91,6 +91,46 @@ func (p *planner) extremeTest(atom *term.Term) *term.Term {
 			return p.Eq(p.Less(p.Add(rest, p.Mul(p.BigInt(part.Coef.Num()), u)), atom.Args[1]), crossed)
 		}
 		return p.Eq(some(t), crossed)
+	}
+	return nil
+}
+
+// extremeOf returns Min or Max if t takes that over the individuals of a world, and otherwise Invalid.
+func extremeOf(t *term.Term) (op term.Op) {
+	term.Walk(t, func(u *term.Term) bool {
+		if u.Op == term.Fold && (u.Monoid == term.Min || u.Monoid == term.Max) && !u.IsTurn() && u.Args[0].Op == term.Range && usesWorld(u) && u.Kind() == term.Int {
+			op = u.Monoid
+		}
+		return u.Kind() == term.Int && (u.Op == term.Min || u.Op == term.Max || u.Op == term.NonEmpty || u.Op == term.If)
+	})
+	return op
+}
+
+// unseeded returns a maximum or minimum over the values of an assignment that
+// starts from the first as one over them all, so that they stay alike, or nil.
+func (p *planner) unseeded(t *term.Term) *term.Term {
+	m := t.MonoidOf()
+	for _, fold := range t.Args {
+		i := slices.IndexFunc(fold.Free(), func(v *term.Term) bool { return v.Kind() == term.Assignment && v.IsWorld() })
+		if i < 0 || fold.Op != term.Fold || fold.MonoidOf() != m || fold.Args[0].Op != term.Range {
+			continue
+		}
+		w, x := fold.Free()[i], fold.Vars[0]
+		for skipped := range int64(2) {
+			seed, values := p.Subst(fold.Args[1], x, p.Int(-skipped)), w.Domain.Args[1]
+			if !slices.Contains(t.Args, seed) || p.Size(p.Plus(fold.Args[0].Args[0], skipped)) != p.Size(values) {
+				continue
+			}
+			v := p.Element(x.Name, p.Population(term.Range, values))
+			nobody := p.Rewrite(seed, func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+				if u.Op == term.ValueOf && u.Args[0] == w {
+					return p.Int(-1)
+				}
+				return nil
+			})
+			all := p.If(p.Less(p.Int(0), values), p.NonEmpty(term.Named(p.Fold(m, v, p.Subst(fold.Args[1], x, p.Plus(v, -skipped))), fold.Name)), nobody)
+			return p.Combine(m, append(slices.DeleteFunc(slices.Clone(t.Args), func(u *term.Term) bool { return u == seed || u == fold }), all)...)
+		}
 	}
 	return nil
 }

@@ -206,6 +206,12 @@ func (s *separator) power(base, exponent *term.Term) []summand {
 	if lo := each.Bounds().Lo; lo != nil && lo.Sign() < 0 && lo.BitLen() < 8 {
 		each, rest = s.Sub(each, s.BigInt(lo)), s.Add(rest, s.Mul(s.BigInt(lo), s.Size(s.steps)))
 	}
+	for _, part := range s.Linear(each).Parts {
+		if most, ok := s.wholes[part.Term]; ok && part.Coef.Sign() < 0 {
+			coef := s.BigInt(part.Coef.Num())
+			each, rest = s.Sub(each, s.Mul(coef, most.step)), s.Add(rest, s.Mul(coef, most.all))
+		}
+	}
 	needs := s.And(s.always(s.mayRaise(base, each)), s.mayRaise(base, rest))
 	if len(s.statsIn(needs)) > 0 {
 		return nil

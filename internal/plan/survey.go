@@ -44,9 +44,13 @@ type survey struct {
 	needs   *term.Term // what the distributive law takes for granted
 	maxKeys int        // the most that a bag has had
 
+	wholes map[*term.Term]whole // for the counts of a step that has several individuals
 	// bag returns the call of a kernel that fills b, or nil.
 	bag func(b *bag) *term.Term
 }
+
+// A whole is the most that a count can be: in one step, and in all.
+type whole struct{ step, all *term.Term }
 
 // A bag is one call of a kernel.
 type bag struct {
@@ -153,6 +157,8 @@ func (s *survey) always(c *term.Term) *term.Term {
 		case !fails.Uses(v):
 		case v.Domain == nil || v != s.step && !slices.Contains(s.locals, v):
 			return s.False
+		case v.IsWorld():
+			fails = s.overWorlds(or, v, fails)
 		default:
 			fails = s.individuals(or, v, fails, false)
 		}
@@ -260,7 +266,9 @@ func (s *survey) weighted(m term.Monoid, t *term.Term, structural []*statistic) 
 // or if that depends on the earlier steps, as each is taken.
 func (s *survey) keptFinite(factor *term.Term) *term.Term {
 	finite := s.finite(factor)
-	if slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.before != nil && finite.Uses(st.before) }) {
+	if slices.ContainsFunc(s.locals, func(v *term.Term) bool { return v.IsWorld() && finite.Uses(v) }) {
+		return factor // the step tests its sum over those worlds
+	} else if slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.before != nil && finite.Uses(st.before) }) {
 		return s.If(finite, factor, s.Trap(factor.Type, infiniteWeight))
 	}
 	s.needs = s.And(s.needs, s.always(finite))

@@ -93,11 +93,8 @@ func (p *planner) conditioned(m term.Monoid, w, body *term.Term) swept {
 
 func (p *planner) newSweep(w, body *term.Term, backward bool) *sweep {
 	n := w.Domain.Args[0]
-	s := &sweep{values: p.Int(2), near: map[int64]*term.Term{}, backward: backward}
+	s := &sweep{values: p.valuesOf(w), near: map[int64]*term.Term{}, backward: backward}
 	s.survey = &survey{planner: p, w: w, steps: n, step: p.Element("x", p.Population(term.Range, n)), needs: p.True, bag: s.call}
-	if w.Kind() == term.Assignment {
-		s.values = w.Domain.Args[1]
-	}
 	s.ring = term.Find(body, w, func(t *term.Term) bool {
 		return (t.Op == term.Has || t.Op == term.ValueOf) && outerIndividual(t.Args[1]) != nil && isAround(t.Args[1], outerIndividual(t.Args[1]), w)
 	}) != nil
@@ -407,13 +404,7 @@ func (s *sweep) call(b *bag) *term.Term {
 		term.Setting{Name: "Ring", Value: s.Bool(s.ring)}, term.Setting{Name: "Variants", Value: s.Int(b.variants &^ 1)},
 		term.Setting{Name: "Running", Value: s.Bool(running)}, term.Setting{Name: "Alike", Value: s.Bool(alike)},
 		term.Setting{Name: "Cuts", Value: s.List(s.ArrayOf(s.Int64Type()), cuts...)}, s.keyList(b))
-	cost := "n·sums"
-	switch {
-	case b.bounded && alike && !running:
-		cost = "log n"
-	case b.bounded:
-		cost = "n"
-	}
+	cost := b.cost(alike && !running)
 	for _, name := range sizeNames(s.values) {
 		cost += strings.Repeat("·"+name, int(before+after+1))
 	}

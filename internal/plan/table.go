@@ -33,7 +33,7 @@ type tests struct {
 // inner loop that is still there do not count.
 func (p *planner) testsOn(x, body *term.Term) (ts tests) {
 	term.Walk(body, func(t *term.Term) bool {
-		if !t.Uses(x) {
+		if !t.Uses(x) || t.Op == term.Filter { // whose tests are on its members
 			return false
 		}
 		test, ok := p.Solve(t, x)

@@ -1,6 +1,33 @@
 package plan
 
-import "github.com/liftgen/liftgen/internal/term"
+import (
+	"cmp"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// liftWorlds lifts the fold t over worlds, whose body is lifted as given. If that
+// leaves no good way, it goes back to the body as the source has it.
+func (p *planner) liftWorlds(t, body *term.Term, lift func(*term.Term) *term.Term) (result *term.Term) {
+	p.worlds = true
+	site, w := p.Site, t.Vars[0]
+	if why := p.refusalIn(body, w); why != nil {
+		result = p.Unliftable(t.Type, why)
+	} else if result = p.overWorlds(t.MonoidOf(), w, body); p.refusalIn(result, w) == nil && !triesChoices(result) {
+		return result
+	}
+	defer func(explaining bool) { p.Site, p.explaining = site, explaining }(p.explaining)
+	p.explaining = false
+	return cmp.Or(p.byBlocks(t, lift), result)
+}
+
+func triesChoices(t *term.Term) (found bool) {
+	walkUsual(t, func(t *term.Term) bool {
+		found = found || t.Op == term.Method && t.Text == "Choices"
+		return !found
+	})
+	return found
+}
 
 // overWorlds lifts a fold over the worlds w. Once the loops inside it are lifted,
 // its body knows a world by counts and by folds that are still plain. The first

@@ -132,6 +132,33 @@ func (s *solver) findRange() {
 		s.setRange(s.Literal(l), test.Value)
 		return
 	}
+	s.findStridedRange()
+}
+
+// findStridedRange is findRange for a counter whose step is known only at run
+// time, as in "for i := 0; i < n; i += k".
+func (s *solver) findStridedRange() {
+	for _, l := range s.Implied(s.Not(s.Or(s.exits...))) {
+		if l.Atom.Op != term.Less || l.Atom.Args[0].Kind() != term.Int {
+			continue
+		}
+		room := s.Sub(l.Atom.Args[1], l.Atom.Args[0]) // the loop goes on while this is positive
+		if !l.Holds {
+			room = s.Sub(s.Int(1), room)
+		}
+		start := s.Subst(room, s.index, s.Int(0))
+		step := s.Sub(start, s.Subst(room, s.index, s.Int(1)))
+		if !s.invariant(s.Tuple(start, step)) || step.Op == term.Const || s.Sub(start, s.Mul(step, s.index)) != room {
+			continue
+		}
+		advances := s.Less(s.Int(0), step)
+		if len(s.exits) > 1 && advances != s.True { // another exit may be what ends it
+			continue
+		}
+		s.runaway = s.Or(s.runaway, s.And(s.Less(s.Int(0), start), s.Not(advances)))
+		s.setRange(s.Literal(l), s.Binary(term.Quo, s.Plus(s.Add(s.Size(start), s.Max(step, s.Int(1))), -1), s.Max(step, s.Int(1))))
+		return
+	}
 }
 
 func (s *solver) setRange(inRange, n *term.Term) {

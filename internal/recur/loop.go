@@ -139,7 +139,6 @@ func Solve(b *term.Builder, loop Loop) Solution {
 		s.inlineElements()
 		s.findMachine()
 	}
-	s.dbg()
 	return s.solution()
 }
 

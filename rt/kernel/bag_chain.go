@@ -140,6 +140,17 @@ func (c *chain[T]) plan(origins, states, choices float64) {
 	c.planned.afford(c.r)
 }
 
+// takeAll multiplies the chain by each stretch in turn. Their moves have the given
+// weights, and go between the given states.
+func (c *chain[T]) takeAll(weights []T, states func(st stretch, m int) (from, to int64)) {
+	var transition layer[T]
+	for _, st := range c.stretches {
+		c.transition(&transition, st, weights, func(m int) (from, to int64) { return states(st, m) })
+		c.take(&transition, st.n, st.squared)
+	}
+	c.flush()
+}
+
 // take multiplies the chain by the nth power of a transition.
 func (c *chain[T]) take(transition *layer[T], n int64, squared bool) {
 	if squared {

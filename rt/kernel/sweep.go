@@ -79,15 +79,13 @@ func (w *sweeper[T]) sweepAll() {
 	w.states = w.frame.states
 	w.plan(origins, states, w.fan())
 	w.begin()
-	var transition layer[T]
-	for _, st := range w.stretches {
-		_, spacing := w.frame.windows(st.x)
-		w.transition(&transition, st, weights, func(m int) (from, to int64) {
-			return w.frame.ends(int64(m) / w.frame.Variants * spacing)
-		})
-		w.take(&transition, st.n, st.squared)
-	}
-	w.flush()
+	w.takeAll(weights, w.ends)
+}
+
+// ends returns the states that move m of a stretch goes between.
+func (w *sweeper[T]) ends(st stretch, m int) (from, to int64) {
+	_, spacing := w.frame.windows(st.x)
+	return w.frame.ends(int64(m) / w.frame.Variants * spacing)
 }
 
 // surveyMoves calls the step for each stretch, window and variant, and returns

@@ -72,22 +72,27 @@ func SlicesMin[S ~[]E, E ordered](s S) E {
 	if len(s) == 0 {
 		panic("slices.Min: empty list")
 	}
-	least := s[0]
-	for _, v := range s {
-		least = min(least, v)
-	}
-	return least
+	return reduce(s, func(x, y E) E { return min(x, y) })
 }
 
 func SlicesMax[S ~[]E, E ordered](s S) E {
 	if len(s) == 0 {
 		panic("slices.Max: empty list")
 	}
-	greatest := s[0]
+	return reduce(s, func(x, y E) E { return max(x, y) })
+}
+
+// reduce does not start from s[0], which would tell that element from the rest.
+func reduce[E any](s []E, f func(x, y E) E) (result E) {
+	first := true
 	for _, v := range s {
-		greatest = max(greatest, v)
+		if first {
+			result, first = v, false
+		} else {
+			result = f(result, v)
+		}
 	}
-	return greatest
+	return result
 }
 
 func SlicesIsSorted[S ~[]E, E ordered](s S) bool {
