@@ -21,12 +21,12 @@ type input struct {
 	*rand.Rand
 }
 
-func inputs(ctx context.Context) iter.Seq[input] {
+func inputs(ctx context.Context, effort Effort) iter.Seq[input] {
 	return func(yield func(input) bool) {
-		for size := range maxSize + 1 {
+		for size := range effort.MaxSize + 1 {
 			start := time.Now()
-			for seed := range uint64(casesPerSize) {
-				if !yield(input{ctx: ctx, size: size, seed: seed, finite: seed%8 != 7}) || time.Since(start) > patience {
+			for seed := range uint64(effort.Cases) {
+				if !yield(input{ctx: ctx, size: size, seed: seed, finite: seed%8 != 7}) || effort.Patience > 0 && time.Since(start) > effort.Patience {
 					return
 				}
 			}
@@ -128,9 +128,12 @@ func (in input) fillComposite(v reflect.Value, depth int) {
 			in.fill(v.Index(i), depth)
 		}
 	case reflect.Map:
-		v.Set(reflect.MakeMap(v.Type()))
+		n := in.count()
+		if n > 0 || in.IntN(2) == 0 {
+			v.Set(reflect.MakeMap(v.Type()))
+		}
 		in.finite = true // a NaN key is never found again
-		for range in.count() {
+		for range n {
 			key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 			in.fill(key, depth)
 			in.fill(elem, depth)

@@ -4,10 +4,11 @@
 // The inputs are the same on every run. They start at size 0 and grow to 6,
 // unless the source becomes slow first. They include named individuals that
 // coincide or lie outside the population, zero, negative and infinite weights,
-// nil pointers and short slices.
+// nil pointers, nil maps and short slices.
 package twintest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -17,12 +18,16 @@ import (
 	"github.com/liftgen/liftgen/rt"
 )
 
-const (
-	maxSize      = 6
-	casesPerSize = 300
-	// patience is how long one size may take before no larger one is tried.
-	patience = 300 * time.Millisecond
-)
+// An Effort says which inputs to try.
+type Effort struct {
+	MaxSize int
+	Cases   int // of each size
+	// Patience, unless it is zero, is how long one size may take before no
+	// larger one is tried.
+	Patience time.Duration
+}
+
+var usual = Effort{MaxSize: 6, Cases: 300, Patience: 300 * time.Millisecond}
 
 // Same fails t unless, on each input, twin and source return the same results
 // or both panic, and twin leaves its arguments as they were.
@@ -32,29 +37,47 @@ const (
 // where the source's result overflows.
 func Same[F any](t testing.TB, source, twin F) {
 	t.Helper()
-	typ := reflect.TypeFor[F]()
-	var compared int
-	var declined error
-	for in := range inputs(t.Context()) {
+	tally, err := Compare(t.Context(), source, twin, usual)
+	switch last := len(tally.Declined) - 1; {
+	case err != nil:
+		t.Fatal(err)
+	case tally.Compared == 0:
+		t.Fatalf("the twin answered no input; %v", tally.Declined[last])
+	case last >= 0:
+		t.Logf("the twin declined some inputs, as %v", tally.Declined[last])
+	}
+}
+
+// A Tally says what became of the inputs of a comparison.
+type Tally struct {
+	Compared int     // the inputs on which twin and source agree
+	Panicked int     // those of them on which both panic
+	Declined []error // one for each input that the twin would not answer
+}
+
+// Compare is [Same] for callers that choose the effort and count the outcomes.
+// Source and twin are functions of one type. It stops at the first difference,
+// which the error describes.
+func Compare(ctx context.Context, source, twin any, effort Effort) (tally Tally, err error) {
+	typ := reflect.TypeOf(source)
+	for in := range inputs(ctx, effort) {
 		args := in.arguments(typ)
 		got := call(twin, args)
 		if before := in.arguments(typ); !equalAll(before, args) {
-			t.Fatalf("the twin changed its arguments from %s to %s", format(before), format(args))
+			return tally, fmt.Errorf("the twin changed its arguments from %s to %s", format(before), format(args))
 		}
 		if got.declined() != nil {
-			declined = fmt.Errorf("for (%s): %w", format(args), got.declined())
+			tally.Declined = append(tally.Declined, fmt.Errorf("for (%s): %w", format(args), got.declined()))
 			continue
 		}
 		if want := call(source, args); !got.equals(want) {
-			t.Fatalf("for (%s):\n  twin: %v\nsource: %v", format(args), got, want)
+			return tally, fmt.Errorf("for (%s):\n  twin: %v\nsource: %v", format(args), got, want)
 		}
-		compared++
+		if tally.Compared++; got.panicked != nil {
+			tally.Panicked++
+		}
 	}
-	if compared == 0 {
-		t.Fatalf("the twin answered no input; %v", declined)
-	} else if declined != nil {
-		t.Logf("the twin declined some inputs, as %v", declined)
-	}
+	return tally, nil
 }
 
 // Monoid fails t unless combine is associative and commutative on each input.
@@ -70,7 +93,7 @@ func Monoid[T any](t testing.TB, combine func(T, T) T) {
 		{"associative", "(a⊕b)⊕c = a⊕(b⊕c)",
 			func(a, b, c T) T { return combine(combine(a, b), c) }, func(a, b, c T) T { return combine(a, combine(b, c)) }},
 	}
-	for in := range inputs(t.Context()) {
+	for in := range inputs(t.Context(), usual) {
 		in.finite = true
 		for _, law := range laws {
 			typ := reflect.TypeOf(law.left)
