@@ -24,10 +24,19 @@ const (
 	executable  = "batch.exe"
 )
 
+// The ways in which a twin fails.
+const (
+	uncompilable = "the twin does not compile"
+	differs      = "the twin differs"
+	hangs        = "the twin hangs or crashes"
+	silent       = "the twin answers no input"
+)
+
 // A batch is the programs that are compiled together.
 type batch struct {
 	dir                string
 	trials             []*trial
+	patience           time.Duration
 	compiling, running time.Duration
 }
 
@@ -66,7 +75,7 @@ func (b *batch) compile(ctx context.Context) ([]*trial, error) {
 		trials = slices.DeleteFunc(trials, func(tr *trial) bool {
 			complaints := regexp.MustCompile(`\b`+tr.program.Name+`_lift\.go:.*`).FindAll(out, -1)
 			if complaints != nil {
-				tr.fail("the twin does not compile", "%s", bytes.Join(complaints, []byte("\n")))
+				tr.fail(uncompilable, "%s", bytes.Join(complaints, []byte("\n")))
 			}
 			return complaints != nil
 		})
@@ -111,7 +120,7 @@ func (b *batch) write(trials []*trial) error {
 
 // compare runs the trials from an index until one ends the process, and returns the index after it.
 func (b *batch) compare(ctx context.Context, trials []*trial, from int) (int, error) {
-	cmd := exec.CommandContext(ctx, filepath.Join(b.dir, executable), fmt.Sprint("-from=", from), fmt.Sprint("-cases=", *cases), fmt.Sprint("-patience=", *patience))
+	cmd := exec.CommandContext(ctx, filepath.Join(b.dir, executable), fmt.Sprint("-from=", from), fmt.Sprint("-cases=", *cases), fmt.Sprint("-patience=", b.patience))
 	cmd.Env = append(os.Environ(), "GOGC=400")
 	out, err := cmd.Output()
 	for line := range bytes.Lines(out) {
@@ -120,14 +129,14 @@ func (b *batch) compare(ctx context.Context, trials []*trial, from int) (int, er
 			return from, err
 		}
 		if tr.result.Difference != "" {
-			tr.fail("the twin differs", "%s", tr.result.Difference)
+			tr.fail(differs, "%s", tr.result.Difference)
 		} else if tr.result.Compared == 0 {
-			tr.fail("the twin answers no input", "%s", tr.result.Declined)
+			tr.fail(silent, "%s", tr.result.Declined)
 		}
 		from++
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && from < len(trials) {
-		trials[from].fail("the twin hangs or crashes", "%v\n%.4000s", err, exit.Stderr)
+		trials[from].fail(hangs, "%v\n%.4000s", err, exit.Stderr)
 		return from + 1, nil
 	}
 	return from, err

@@ -95,6 +95,7 @@ type Program struct {
 	params  []variable
 	body    []stmt
 	results []expr
+	writes  bool // whether it changes an argument, so that a range value may be out of date
 }
 
 // Twin returns the name of the program's twin.
@@ -109,7 +110,7 @@ func (f Family) Program(seed int) *Program {
 		main := f.draw(g)
 		return &Program{
 			Name: fmt.Sprint("prog", seed), MaxSize: g.maxSize,
-			params: g.params, body: slices.Concat(g.before, block(main), g.after), results: g.results,
+			params: g.params, body: slices.Concat(g.before, block(main), g.after), results: g.results, writes: g.writes,
 		}
 	}).Example(seed)
 }

@@ -18,6 +18,9 @@ type gen struct {
 	results       []expr
 	maxSize       int
 
+	divisors maker // see [gen.divisor]
+
+	writes  bool // whether the program changes an argument
 	safe    bool // whether to write nothing that can panic
 	mutable bool // whether a mutation is yet to be made; see [gen.slips]
 }
@@ -74,12 +77,19 @@ func (g *gen) bound() expr {
 	return g.param(pick(g, "k", "limit"), intType)
 }
 
-// divisor returns a constant, or the one variable that a program divides by.
+// divisor returns what to divide an individual by. As in the manual, a program
+// divides by constants or by one variable.
 func (g *gen) divisor() expr {
-	if g.safe || g.oneIn(2) {
-		return num(g.between(2, 4))
+	if g.divisors == nil {
+		g.divisors = func() expr { return num(g.between(2, 4)) }
+		if !g.safe && g.oneIn(2) {
+			g.divisors = func() expr { return g.param("d", intType) }
+		}
 	}
-	return g.param("d", intType)
+	if g.slips() {
+		return g.named()
+	}
+	return g.divisors()
 }
 
 func (g *gen) order(x, y expr) expr {

@@ -26,11 +26,12 @@ import (
 
 // A verdict is what liftgen makes of one spelling.
 type verdict struct {
-	source  []byte
-	twin    []byte // if it was asked for
-	cost    string // if it lifts
-	refusal string // if it does not
-	fault   failure
+	source   []byte
+	twin     []byte // if it was asked for
+	cost     string // if it lifts
+	refusal  string // if it does not
+	hopeless bool   // whether that is for want of budget, which takes seconds to find
+	fault    failure
 }
 
 func (v verdict) lifted() bool { return v.cost != "" }
@@ -72,10 +73,12 @@ func (l lifter) try(tr *trial) {
 		case tr.fault != failure{}:
 			tr.failures = append(tr.failures, tr.fault)
 			return
+		case i == 0 && tr.hopeless:
+			return
 		case i == 0:
 			plain = tr.verdict
 		case tr.cost != plain.cost && tr.failures == nil:
-			spelling, other := l.blame(tr.program, spelling, plain)
+			spelling, other := l.blame(tr.program, spelling, plain, tr.verdict)
 			tr.fail("spellings disagree", "by %q\nThis one %v\n%s\nThis one %v\n%s", spelling.Vary, plain, plain.source, other, other.source)
 		}
 	}
@@ -85,15 +88,18 @@ func (l lifter) try(tr *trial) {
 }
 
 // blame makes as many choices plainly as it can while the verdict is still not the plain one.
-func (l lifter) blame(p *randprog.Program, s randprog.Spelling, plain verdict) (randprog.Spelling, verdict) {
+func (l lifter) blame(p *randprog.Program, s randprog.Spelling, plain, other verdict) (randprog.Spelling, verdict) {
 	for _, choice := range s.Vary {
+		if other.hopeless {
+			break
+		}
 		fewer := s
 		fewer.Vary = slices.DeleteFunc(slices.Clone(s.Vary), func(c randprog.Choice) bool { return c == choice })
-		if l.judge(p, fewer, false).cost != plain.cost {
-			s = fewer
+		if v := l.judge(p, fewer, false); v.cost != plain.cost {
+			s, other = fewer, v
 		}
 	}
-	return s, l.judge(p, s, false)
+	return s, other
 }
 
 // judge lifts one spelling, and outlasts a panic or a hang.
@@ -127,7 +133,8 @@ func (l lifter) lift(name string, source []byte, generate bool) (v verdict) {
 	}
 	file := lift.Files(pkg, lift.Options{})[0]
 	for _, d := range file.Diagnostics {
-		if v.refusal = d.Message; d.Category == string(term.Internal) {
+		v.refusal, v.hopeless = d.Message, d.Category == string(term.Budget)
+		if d.Category == string(term.Internal) {
 			v.fault = failure{"internal error", d.Message}
 		}
 		return v

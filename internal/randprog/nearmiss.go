@@ -31,7 +31,8 @@ func orderOfWorlds(g *gen) stmt {
 
 // writes returns a loop that changes an argument.
 func writes(g *gen) stmt {
-	var target expr = g.param("xs", sliceOf(intType))
+	g.writes = true
+	target := g.param("xs", sliceOf(intType))
 	p, t := population{gen: g, size: length(target), hasData: true}, g.total(kind{intType, sum})
 	switch g.between(0, 3) {
 	case 1:

@@ -75,7 +75,9 @@ func TestPrograms(t *testing.T) {
 	if *keep == "" {
 		dir = t.TempDir()
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(400)) // lifting makes much garbage and keeps little
+	// Lifting makes much garbage and keeps little, so collect it seldom.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(runtime.GOMAXPROCS(0)) << 30))
 	lifter := newLifter(t)
 	report := newReport(t, families)
 
@@ -86,7 +88,7 @@ func TestPrograms(t *testing.T) {
 	for range workers {
 		wg.Go(func() {
 			for start := range starts {
-				b := &batch{dir: filepath.Join(dir, fmt.Sprint("from", start))}
+				b := &batch{dir: filepath.Join(dir, fmt.Sprint("from", start)), patience: *patience}
 				for seed := start; seed < min(start+size, end); seed++ {
 					f := families[seed%len(families)]
 					tr := &trial{family: f, seed: seed, program: f.Program(seed)}

@@ -16,6 +16,9 @@ import (
 	"github.com/liftgen/liftgen/internal/randprog"
 )
 
+// slow is how long lifting a program may take without remark.
+const slow = 2 * time.Second
+
 // A tally adds up trials.
 type tally struct {
 	programs, lifted, failed        int
@@ -81,6 +84,9 @@ func (r *report) add(b *batch) {
 		for _, f := range tr.failures {
 			r.kinds[f.kind]++
 			r.t.Errorf("FAILED %s, seed %d: %s: %s\n%s\n%s", tr.family.Name, tr.seed, f.kind, f.detail, f.show(tr), tr.command())
+		}
+		if tr.lifting > slow {
+			r.t.Logf("SLOW %s, seed %d: its spellings took %.1fs, and the last %.80v", tr.family.Name, tr.seed, tr.lifting.Seconds(), tr.verdict)
 		}
 		if tr.family.Promise == randprog.Lifts {
 			r.addLiftable(tr)

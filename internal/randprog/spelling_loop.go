@@ -49,7 +49,7 @@ func (d span) spell(p *printer, l loop) (clause, body string) {
 		test := []string{"%[1]s < %[3]s", "%[3]s > %[1]s", "%[1]s <= %[3]s - 1"}[p.choose(chooseSwap, 3)]
 		return fmt.Sprintf("%[1]s := %[2]s; "+test+"; %[1]s++", l.x.name, from, to), p.turn(l)
 	}
-	if size, ok := d.to.(call); ok && size.name == "len" && p.choose(chooseElement, 3) > 0 {
+	if size, ok := d.to.(call); ok && size.name == "len" && !p.program.writes && p.choose(chooseElement, 3) > 0 {
 		slice := p.expr(size.args[0])
 		value, indexed := variable{l.x.name + "Item", elementType(size.args[0].typ())}, slice+"["+l.x.name+"]"
 		p.aliases[indexed] = value.name

@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/liftgen/liftgen/rt"
@@ -26,7 +27,7 @@ type Pair struct {
 type Result struct {
 	Compared, Panicked              int    // inputs, as in [twintest.Tally]
 	Unsupported, TooLarge, Overflow int    // inputs that the twin declined
-	Declined                        string // the first of those
+	Declined                        string // one of those, unsupported only if all are
 	Difference                      string
 	Took                            time.Duration
 }
@@ -57,7 +58,10 @@ func compare(pair Pair, cases int) Result {
 	if err != nil {
 		r.Difference = err.Error()
 	}
-	for _, err := range tally.Declined {
+	for _, err := range slices.Backward(tally.Declined) {
+		if !errors.Is(err, errors.ErrUnsupported) || r.Overflow+r.TooLarge == 0 {
+			r.Declined = err.Error()
+		}
 		switch {
 		case errors.Is(err, rt.ErrOverflow):
 			r.Overflow++
@@ -66,9 +70,6 @@ func compare(pair Pair, cases int) Result {
 		default:
 			r.Unsupported++
 		}
-	}
-	if len(tally.Declined) > 0 {
-		r.Declined = tally.Declined[0].Error()
 	}
 	return r
 }
