@@ -7,7 +7,7 @@ var (
 )
 
 func assignmentsOf(p population, values expr) *world {
-	p.maxSize = 4
+	p.limitSize(4)
 	w := &world{population: p, v: p.fresh("f", assignType), values: values, over: apply("", "rt.Assignments", p.size, values)}
 	w.marked = func(x expr) expr {
 		return p.equality(at(w.v, x), p.either(func() expr { return num(p.between(0, 2)) }, p.named))

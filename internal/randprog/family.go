@@ -33,6 +33,8 @@ var Families = slices.Concat(liftable, []Family{
 	{"miss/unalike", Either, unalike},
 	{"miss/entangled", Either, entangled},
 	{"miss/float32", Either, narrow},
+	{"miss/mixed", Either, anySurvey},
+	{"miss/enclosed", Either, forEachIndividual},
 	{"miss/mutant", Either, mutant(liftable)},
 })
 
@@ -71,6 +73,12 @@ var liftable = []Family{
 	lifts("assignments/data", survey{world: describedBins, lead: of(overCapacity), others: of(occupancy), weights: of(valueChance)}.draw),
 	lifts("assignments/sweep", survey{world: assignments, lead: valueSweeps, weights: valueWeights}.draw),
 	lifts("assignments/table", survey{world: assignments, lead: of(markedCount, valueFold), weights: valueWeights, outcome: table}.draw),
+
+	lifts("two-loops", oneAfterAnother(
+		survey{world: subsets, lead: setSweeps, weights: setWeights}.draw,
+		survey{world: assignments, lead: valueCounts, weights: valueWeights}.draw,
+		individuals(ordering, naming),
+	)),
 
 	lifts("idiom/scratch-slice", survey{world: bins, lead: of(loadSlice), others: of(occupancy), weights: of(valueChance)}.draw),
 	lifts("idiom/scratch-map", survey{world: bins, lead: of(loadMap, distinct), weights: of(valueChance)}.draw),

@@ -18,7 +18,8 @@ type gen struct {
 	results       []expr
 	maxSize       int
 
-	divisors maker // see [gen.divisor]
+	enclosing expr  // the variable of a loop around the main one, if any
+	divisors  maker // see [gen.divisor]
 
 	writes  bool // whether the program changes an argument
 	safe    bool // whether to write nothing that can panic
@@ -65,14 +66,27 @@ func (g *gen) param(name string, t typ) expr {
 	return v
 }
 
-func (g *gen) named() expr { return g.param(pick(g, "a", "b"), intType) }
+// limitSize keeps the program's inputs small enough for its source to be quick.
+func (g *gen) limitSize(n int) { g.maxSize = min(g.maxSize, n) }
+
+// named returns an individual who stays the same throughout the loop in hand.
+func (g *gen) named() expr {
+	if g.enclosing != nil && g.oneIn(2) {
+		return g.enclosing
+	}
+	return g.param(pick(g, "a", "b"), intType)
+}
+
 func (g *gen) small() expr { return num(g.between(1, 3)) }
 func (g *gen) rate() expr  { return g.param(pick(g, "p", "q"), floatType) }
 
 // bound returns a number to compare with.
 func (g *gen) bound() expr {
-	if g.oneIn(3) {
+	switch {
+	case g.oneIn(3):
 		return num(g.between(0, 3))
+	case g.enclosing != nil && g.oneIn(2):
+		return g.enclosing
 	}
 	return g.param(pick(g, "k", "limit"), intType)
 }

@@ -35,6 +35,9 @@ func individuals(first feature, rest ...feature) func(*gen) stmt {
 			}
 		}
 		g.safe = slices.Contains(features, exits) // a race with a panic has its own family
+		if first == remainders {
+			g.maxSize = 13 // more than one period of any two divisors
+		}
 		if slices.Contains(features, data) {
 			return g.nested(g.described("people"), features)
 		}
@@ -69,7 +72,7 @@ func (n nest) loop(totals []total, depth int) stmt {
 		}
 	}
 	if n.uses(exits) && (depth == 1 || n.oneIn(3)) {
-		body = slices.Insert(body, n.between(0, len(body)), when(n.formula(n.test), n.exit()))
+		body = slices.Insert(body, n.between(0, len(body)), when(n.formula(n.test), n.exit()...))
 	}
 	return loop{n.innermost(), over, body}
 }
@@ -107,11 +110,18 @@ func (n nest) summary(totals []total) []stmt {
 	return block(s, when(n.compare(c, n.bound()), n.updates(totals, v)...))
 }
 
-func (n nest) exit() stmt {
-	if n.oneIn(4) {
-		return leave{}
+// exit leaves a loop or a turn. If it leaves them all, it may record who caused that.
+func (n nest) exit() []stmt {
+	if !n.oneIn(3) {
+		return block(jump{pick(n.gen, token.BREAK, token.CONTINUE), pick(n.gen, n.xs...)})
 	}
-	return jump{pick(n.gen, token.BREAK, token.CONTINUE), pick(n.gen, n.xs...)}
+	out := pick[stmt](n.gen, leave{}, jump{token.BREAK, n.xs[0]})
+	if n.oneIn(2) {
+		return block(out)
+	}
+	first := n.declare("first", num(-1))
+	n.results = append(n.results, first)
+	return block(assign{first, n.anyone()}, out)
 }
 
 // other returns someone to compare the innermost individual with.
@@ -161,7 +171,7 @@ func (n nest) view() view {
 		}
 		return mul(n.weight(), convert(floatType, n.term()))
 	}
-	if len(n.xs) <= 2 {
+	if len(n.xs) == 1 || len(n.xs) == 2 && !n.uses(remainders) {
 		v.weight = n.weight
 	}
 	return v

@@ -140,7 +140,9 @@ func (l lifter) lift(name string, source []byte, generate bool) (v verdict) {
 		return v
 	}
 	v.cost = canonical(file.Twins[0].Plan.After)
-	if generate {
+	if file.Twins[0].Plan.After.Exponential() {
+		v.fault = failure{"the twin is exponential", v.cost}
+	} else if generate {
 		if v.twin, err = emit.File(file); err != nil {
 			v.fault = failure{"internal error", err.Error()}
 		}

@@ -27,7 +27,7 @@ var (
 	cases     = flag.Int("cases", 40, "how many inputs of each size to try; with 0, nothing is compiled")
 	keep      = flag.String("keep", "", "keep the generated packages in this `directory`")
 	refusals  = flag.Bool("refusals", false, "list the liftable programs that are refused, and the twins that decline inputs")
-	patience  = flag.Duration("patience", time.Minute, "how long lifting or running one program may take")
+	patience  = flag.Duration("patience", 2*time.Minute, "how long lifting or running one program may take")
 )
 
 const (

@@ -82,7 +82,7 @@ func probedBins(g *gen) *world {
 	p := g.anonymous()
 	p.size = add(p.size, num(2))
 	w := assignmentsOf(p, g.valueCount())
-	g.maxSize = 3
+	g.limitSize(3)
 	return w
 }
 
@@ -100,7 +100,7 @@ func filter(w *world) stat {
 
 // grid returns subsets of rows·d individuals, who fall into groups by i/d and by i%d.
 func grid(g *gen) *world {
-	g.maxSize = 3
+	g.limitSize(3)
 	return subsetsOf(population{gen: g, size: mul(g.param("rows", intType), g.param("d", intType))})
 }
 

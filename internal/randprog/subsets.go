@@ -24,7 +24,7 @@ func anonymousSubsets(g *gen) *world { return subsetsOf(g.anonymous()) }
 func describedSubsets(g *gen) *world { return subsetsOf(g.described("people")) }
 
 func twoSubsets(g *gen) *world {
-	g.maxSize = 4
+	g.limitSize(4)
 	outer, w := anonymousSubsets(g), anonymousSubsets(g)
 	w.outer = outer
 	return w

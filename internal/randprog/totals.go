@@ -103,7 +103,7 @@ func (g *gen) start(k kind) expr {
 	case k.op == least || k.op == bitAnd:
 		return convert(k.t, num(pick(g, 127, 7)))
 	case k.t != floatType && g.oneIn(8):
-		return convert(k.t, g.bound())
+		return convert(k.t, g.param("k", intType))
 	case k.op == product:
 		return convert(k.t, num(1))
 	}
