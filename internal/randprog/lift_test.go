@@ -132,7 +132,8 @@ func (l lifter) lift(name string, source []byte, generate bool) (v verdict) {
 		return verdict{fault: failure{"the grammar is wrong", err.Error()}}
 	}
 	file := lift.Files(pkg, lift.Options{})[0]
-	for _, d := range file.Diagnostics {
+	if len(file.Diagnostics) > 0 {
+		d := file.Diagnostics[0]
 		v.refusal, v.hopeless = d.Message, d.Category == string(term.Budget)
 		if d.Category == string(term.Internal) {
 			v.fault = failure{"internal error", d.Message}

@@ -27,7 +27,7 @@ func anySurvey(g *gen) stmt {
 	case 2:
 		s.world, s.lead = twoSubsets, slices.Concat(common, of(overlap, outerSetSize, overlap))
 	default:
-		s.world, s.lead = subsets, append(common, setSize)
+		s.world, s.lead = subsets, slices.Concat(common, of(setSize))
 	}
 	s.weights = of(chance, energy, exponential(markedCount, markedNeighbours))
 	return s.draw(g)
