@@ -38,12 +38,22 @@ func (s *survey) overBag(m term.Monoid, b *bag, coef *term.Term, marks []*term.T
 	if len(b.keys) > maxKeys || slices.ContainsFunc(b.sums, func(t *term.Term) bool { return t.Kind() != term.Int }) {
 		return nil
 	}
-	filled := s.bag(b)
-	if filled == nil {
-		return nil
+	withKeys := func(key func(i int) *term.Term) func(*term.Term) *term.Term {
+		values := map[*term.Term]*term.Term{}
+		for i, st := range b.stats {
+			values[st.v] = term.Named(s.valueOf(st, key(i)), st.v.Name)
+		}
+		return s.Substitution(values)
 	}
-	identity := s.Identity(m, coef.Type)
-	if filled.Kind() != term.Handle { // a closed form
+	b.worth = func(key func(i int) *term.Term) (_, _ *term.Term) {
+		at := withKeys(key)
+		return at(when), at(entry(value, s.Number(b.weight.Type, 1)))
+	}
+	filled, identity := s.bag(b), s.Identity(m, coef.Type)
+	switch {
+	case filled == nil || filled.Op == term.Method && filled.Args[0].Text == "Marginals":
+		return filled
+	case filled.Kind() != term.Handle: // a closed form
 		return s.If(when, entry(value, filled), identity)
 	}
 	entries := s.IntMethod(filled, "Len")
@@ -52,12 +62,9 @@ func (s *survey) overBag(m term.Monoid, b *bag, coef *term.Term, marks []*term.T
 		term.Named(entries.Args[0], fewEntries)
 	}
 	term.Named(entries.Args[0], "sums")
-	values := map[*term.Term]*term.Term{}
-	for i, st := range b.stats {
-		values[st.v] = term.Named(s.valueOf(st, s.IntMethod(filled, "Sum", e, s.Int(int64(i)))), st.v.Name)
-	}
+	at := withKeys(func(i int) *term.Term { return s.IntMethod(filled, "Sum", e, s.Int(int64(i))) })
 	body := s.If(when, entry(value, s.Method(b.weight.Type, filled, "Weight", e)), identity)
-	return s.Plain(m, e, s.Substitution(values)(body), nil)
+	return s.Plain(m, e, at(body), nil)
 }
 
 // valueOf returns the value of a statistic whose key is as given.

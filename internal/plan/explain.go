@@ -90,6 +90,7 @@ func totalName(fold *term.Term) string {
 // kernelPlans describes the kernels, each before those that it may call on.
 var kernelPlans = []struct{ kernel, plan, depends string }{
 	{"Occupancy", "the values are filled one at a time, with a weight for each value of the statistics", sums},
+	{"Marginals", "the individuals are taken in order and then in reverse, which answers for all of them at once", sums},
 	{"SweepBlocks", "each block of individuals is a small world, and the blocks are taken in order, with a weight for each value of the statistics", sums},
 	{"Sweep", "the individuals are taken in order, with a weight for each value of the statistics", sums},
 	{"Choices", "individuals with the same data form a group, and each choice of how many to take from each is tried once",

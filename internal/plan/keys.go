@@ -384,7 +384,7 @@ func (p *planner) overKeys(t *term.Term, lift func(*term.Term) *term.Term) *term
 		y := p.Element(i.Name, p.Population(term.Range, p.If(when, i.Domain.Args[0], p.Int(0))))
 		i, at = y, p.Subst(at, i, y)
 	}
-	body = p.scatter(i, p.Subst(body, key, at))
+	body = p.pooled(i.Domain.Args[0], i, p.Subst(body, key, at))
 	if t.Op == term.Tabulate {
 		return p.Entries(i, body)
 	}

@@ -45,7 +45,8 @@ type planner struct {
 	// symbolic is set when switch tables must not be left for run time.
 	symbolic    bool
 	usedClasses bool
-	periods     int // the calls of [table.periodic] under way
+	splitting   bool // whether [planner.bySplitting] is under way
+	periods     int  // the calls of [table.periodic] under way
 
 	// known holds wherever the fold in hand is evaluated. The fold may have been
 	// simplified by it, so proofs about the fold may need it too.

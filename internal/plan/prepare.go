@@ -41,6 +41,8 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 			return prepare(all)
 		} else if whole := p.widened(t); whole != nil {
 			return prepare(whole)
+		} else if coarse := p.coarsened(t); coarse != nil {
+			return prepare(coarse)
 		}
 	case t.Op == term.Eq && t.Args[1].Equals(0):
 		return p.noWorld(t.Args[0], prepare)

@@ -18,15 +18,16 @@ func (p *planner) tabulated(t *term.Term) *term.Term {
 	if t.Args[0].Op != term.Range {
 		return t
 	}
-	return p.Like(t, t.Args[0], p.scatterBelow(t.Args[0].Args[0], t.Vars[0], t.Args[1]))
+	return p.Like(t, t.Args[0], p.pooled(t.Args[0].Args[0], t.Vars[0], t.Args[1]))
+}
+
+// pooled does that for the element at i of a table of n.
+func (p *planner) pooled(n, i, elem *term.Term) *term.Term {
+	return p.memoised(n, i, p.scatter(n, i, elem))
 }
 
 // scatter returns the element at i, with such folds read from tables filled beforehand.
-func (p *planner) scatter(i, body *term.Term) *term.Term {
-	return p.scatterBelow(i.Domain.Args[0], i, body)
-}
-
-func (p *planner) scatterBelow(n, i, body *term.Term) *term.Term {
+func (p *planner) scatter(n, i, body *term.Term) *term.Term {
 	return p.Rewrite(body, func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		if !u.Uses(i) || !u.Is(term.Looping) || u.IsFallback() {
 			return u

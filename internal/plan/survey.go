@@ -62,6 +62,8 @@ type bag struct {
 	variant  *term.Term   // which marks a step takes
 	variants int64
 	bounded  bool // whether every key has a range that does not grow with the data
+	// worth returns whether an entry with the given keys counts, and what its weight is multiplied by.
+	worth func(key func(i int) *term.Term) (when, coef *term.Term)
 }
 
 // record adds a statistic, and returns the term that stands for its value. It

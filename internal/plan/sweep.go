@@ -22,6 +22,7 @@ type sweep struct {
 	padded   bool   // whether it is known to have a step for every turn
 	turns    *class // those of the fold in hand
 	scanners []scanner
+	focus    []*term.Term // an individual and a value, if only the worlds that give it that count
 }
 
 // swept is the result of a sweep, and the most keys that it needs.
@@ -370,7 +371,7 @@ func (s *sweep) call(b *bag) *term.Term {
 	if before+after > maxOffset {
 		return nil
 	}
-	if len(b.keys) == 0 && before+after == 0 && (b.add == sum || s.values.Equals(2)) { // a sum of products is a product of sums
+	if len(b.keys) == 0 && before+after == 0 && s.focus == nil && (b.add == sum || s.values.Equals(2)) { // a sum of products is a product of sums
 		s.neighbour(s.step)
 		return s.individuals(b.mul, s.step, s.NonEmpty(s.individuals(b.add, s.near[0], b.weight, false)), false)
 	}
@@ -404,12 +405,18 @@ func (s *sweep) call(b *bag) *term.Term {
 		term.Setting{Name: "Ring", Value: s.Bool(s.ring)}, term.Setting{Name: "Variants", Value: s.Int(b.variants &^ 1)},
 		term.Setting{Name: "Running", Value: s.Bool(running)}, term.Setting{Name: "Alike", Value: s.Bool(alike)},
 		term.Setting{Name: "Cuts", Value: s.List(s.ArrayOf(s.Int64Type()), cuts...)}, s.keyList(b))
-	cost := b.cost(alike && !running)
+	cost := b.cost(alike && !running && s.focus == nil)
 	for _, name := range sizeNames(s.values) {
 		cost += strings.Repeat("·"+name, int(before+after+1))
 	}
-	return s.Kernel(s.HandleOf("*Bag", typ), "Sweep", cost, s.steps,
-		shape, s.Identity(b.mul, typ), s.Operation(b.add, typ), s.Operation(b.mul, typ), s.Closure(s.Int(1), []*term.Term{turn}, results...))
+	operands := []*term.Term{shape, s.Identity(b.mul, typ), s.Operation(b.add, typ), s.Operation(b.mul, typ), s.Closure(s.Int(1), []*term.Term{turn}, results...)}
+	switch {
+	case s.focus == nil:
+		return s.Kernel(s.HandleOf("*Bag", typ), "Sweep", cost, s.steps, operands...)
+	case running:
+		return nil
+	}
+	return s.marginals(b, cost, operands)
 }
 
 // stretches reports whether t depends on x only by tests that are the same for

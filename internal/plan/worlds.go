@@ -18,7 +18,14 @@ func (p *planner) liftWorlds(t, body *term.Term, lift func(*term.Term) *term.Ter
 	}
 	defer func(explaining bool) { p.Site, p.explaining = site, explaining }(p.explaining)
 	p.explaining = false
-	return cmp.Or(p.byBlocks(t, lift), result)
+	if blocks := p.byBlocks(t, lift); blocks != nil {
+		return blocks
+	} else if p.splitting || p.refusalIn(result, w) == nil {
+		return result
+	}
+	defer func() { p.splitting = false }()
+	p.splitting = true
+	return cmp.Or(p.bySplitting(t, lift), result)
 }
 
 func triesChoices(t *term.Term) (found bool) {
@@ -55,6 +62,8 @@ func (p *planner) overWorlds(m term.Monoid, w, body *term.Term) *term.Term {
 		if t := p.givenEvidence(m, w, body); t != nil {
 			return t
 		} else if t := p.occupancy(m, w, body); t != nil {
+			return t
+		} else if t := p.marginal(m, w, body); t != nil {
 			return t
 		} else if s := p.sweep(m, w, body); s.result != nil {
 			return s.result

@@ -135,6 +135,8 @@ func (s *solver) lastWrite(f fold, r recurrence, c change) func(n *term.Term) *t
 			written = s.Subst(written, s.index, s.Pinned(c.resets, s.index))
 		case s.domain().Unordered():
 			written = s.unordered(r.old.Type, culprit(r.next, r.old), "the last value assigned here")
+		case f.Op != term.Invalid && c.resets == s.Eq(s.index, s.Int(0)) && s.Subst(written, s.index, s.Int(0)) == s.Subst(since, s.index, s.Int(0)):
+			written = s.NonEmpty(s.foldOver(f.Monoid, n, since)) // the first turn only stands in for the identity
 		default:
 			last := s.turn(term.Max, n, c.resets)
 			written = s.Subst(written, s.index, last)

@@ -44,21 +44,26 @@ type Shape struct {
 // Add and mul must form a commutative semiring with the unit one. It need have
 // no zero. The Turn is valid only during the call of step.
 func Sweep[T any](r *num.Run, s Shape, one T, add, mul func(T, T) T, step func(t *Turn) (T, Sums)) *Bag[T] {
-	f := newFolder(&survey{r: r, keys: s.Keys}, one, add, mul)
 	switch {
 	case s.N <= 0:
+		f := newFolder(&survey{r: r, keys: s.Keys}, one, add, mul)
 		return f.bag(f.identity(1), len(s.Keys), false)
 	case s.Values <= 0:
 		return new(Bag[T])
 	}
-	w := &sweeper[T]{chain: chain[T]{folder: f}, frame: newFrame(r, s), step: step}
-	w.turn.frame = w.frame
+	w := newSweeper(r, s, one, add, mul, step)
 	if s.Running {
 		w.runAll()
 	} else {
-		w.sweepAll()
+		w.takeAll(w.prepare(), w.ends)
 	}
-	return f.bag(w.now, len(s.Keys), s.Ring)
+	return w.bag(w.now, len(s.Keys), s.Ring)
+}
+
+func newSweeper[T any](r *num.Run, s Shape, one T, add, mul func(T, T) T, step func(t *Turn) (T, Sums)) *sweeper[T] {
+	w := &sweeper[T]{chain: chain[T]{folder: newFolder(&survey{r: r, keys: s.Keys}, one, add, mul)}, frame: newFrame(r, s), step: step}
+	w.turn.frame = w.frame
+	return w
 }
 
 // A sweeper holds the state of one [Sweep].
@@ -72,21 +77,24 @@ type sweeper[T any] struct {
 // fan returns the number of choices that an individual has.
 func (w *sweeper[T]) fan() float64 { return float64(w.frame.Values) * float64(w.frame.Variants) }
 
-// sweepAll is the fold for a step that does not read the sums.
-func (w *sweeper[T]) sweepAll() {
-	weights := w.surveyMoves()
+// prepare plans the fold for a step that does not read the sums, and returns the weights of its moves.
+func (w *sweeper[T]) prepare() (weights []T) {
+	weights = w.surveyMoves()
 	origins, states := w.frame.extent()
 	w.states = w.frame.states
 	w.plan(origins, states, w.fan())
 	w.begin()
-	w.takeAll(weights, w.ends)
+	return weights
+}
+
+// window returns the window of move m of a stretch.
+func (w *sweeper[T]) window(st stretch, m int) int64 {
+	_, spacing := w.frame.windows(st.x)
+	return int64(m) / w.frame.Variants * spacing
 }
 
 // ends returns the states that move m of a stretch goes between.
-func (w *sweeper[T]) ends(st stretch, m int) (from, to int64) {
-	_, spacing := w.frame.windows(st.x)
-	return w.frame.ends(int64(m) / w.frame.Variants * spacing)
-}
+func (w *sweeper[T]) ends(st stretch, m int) (from, to int64) { return w.frame.ends(w.window(st, m)) }
 
 // surveyMoves calls the step for each stretch, window and variant, and returns
 // the weights.

@@ -84,10 +84,9 @@ func SlicesMax[S ~[]E, E ordered](s S) E {
 
 // reduce does not start from s[0], which would tell that element from the rest.
 func reduce[E any](s []E, f func(x, y E) E) (result E) {
-	first := true
-	for _, v := range s {
-		if first {
-			result, first = v, false
+	for i, v := range s {
+		if i == 0 {
+			result = v
 		} else {
 			result = f(result, v)
 		}
