@@ -108,7 +108,9 @@ func (f *file) reserveImports(twin *lift.Twin) {
 		}
 		return true
 	}
-	term.Walk(twin.Plan.Body, visit)
+	for _, t := range twin.Plan.Terms() {
+		term.Walk(t, visit)
+	}
 	for _, fn := range twin.Plan.Funcs {
 		term.Walk(fn.Body, visit)
 	}

@@ -82,7 +82,7 @@ func (g *function) declaration() *jen.Statement {
 
 	n := sig.Results().Len()
 	returnsError := n > 0 && types.Identical(sig.Results().At(n-1).Type(), types.Universe.Lookup("error").Type())
-	refines := g.usesReals()
+	refines := g.usesReals() || g.twin.Plan.Otherwise != nil
 	var results []string
 	if n > 0 && (refines || returnsError || sig.Results().At(0).Name() != "") {
 		results = g.nameResults(sig.Results(), returnsError)
@@ -190,8 +190,8 @@ func (g *function) body(results []string, refines bool) []jen.Code {
 	if !refines {
 		return slices.Concat(funcs, g.compute(g.twin.Plan.Body, sink{put: finish, ends: true}))
 	}
-	closure := func() jen.Code {
-		body := g.compute(g.twin.Plan.Body, sink{put: finish, ends: true})
+	closure := func(t *term.Term) jen.Code {
+		body := g.compute(t, sink{put: finish, ends: true})
 		if body[len(body)-1] == exit {
 			body = body[:len(body)-1]
 		}
@@ -203,12 +203,17 @@ func (g *function) body(results []string, refines bool) []jen.Code {
 		statements = []jen.Code{
 			jen.Comment("Plain float64s are tried first, with a bound on their error."),
 			jen.Var().Id(g.quickName).Add(num("Quick")),
-			jen.Add(closure()).Call(),
+			jen.Add(closure(g.twin.Plan.Body)).Call(),
 			jen.If(jen.Id(g.quickName).Dot("OK").Call()).Block(jen.Return(identifiers(results)...)),
 		}
 		g.quick = false
 	}
-	return append(statements, g.run().Dot("Refine").Call(closure()), jen.Return(identifiers(results)...))
+	refine, closures := "Refine", []jen.Code{closure(g.twin.Plan.Body)}
+	if otherwise := g.twin.Plan.Otherwise; otherwise != nil {
+		refine, closures = "RefineOr", append(closures, closure(otherwise))
+		statements = append(statements, jen.Comment("Where the first function does not hold, as at Inf or NaN, the second tries each of a few worlds."))
+	}
+	return append(statements, g.run().Dot(refine).Call(closures...), jen.Return(identifiers(results)...))
 }
 
 func identifiers(names []string) (ids []jen.Code) {

@@ -45,17 +45,29 @@ func (p *planner) byExceptions(m term.Monoid, x, body *term.Term, fold func(m te
 		}
 		return nil
 	})
-	if len(sources) == 0 || readsData(usual, x) || usual.Uses(x) && (m != sum || !body.Kind().Exact()) {
+	if len(sources) == 0 || readsData(usual, x) {
 		return nil
 	}
 	i, who, _ := p.candidates(p.Element(x.Name, p.Keys(term.IntType, keyType, class, "named")), sources, false)
 	overNamed := func(m term.Monoid, t *term.Term) *term.Term {
 		return fold(m, i, p.If(p.InRange(who, n), p.Subst(t, x, who), p.Identity(m, t.Type)))
 	}
-	if usual.Uses(x) {
+	if m == sum && body.Kind().Exact() {
 		return p.Add(fold(m, x, usual), overNamed(m, p.Sub(body, usual)))
 	}
-	return p.Combine(m, overNamed(m, body), p.Repeat(m, usual, p.Sub(p.Size(n), overNamed(sum, p.Int(1)))))
+	// Any other fold cannot take the named out again, but it can leave them out of its counts.
+	counted := (&gatherer{p, m, x, p.Identity(m, body.Type), map[*term.Term]tally{}}).of(usual)
+	if usual.Kind() == term.Bool && m == or {
+		counted = tally{[]*term.Term{p.True}, []*term.Term{p.Indicator(usual)}, p.False}
+	}
+	if counted.rest != p.Identity(m, body.Type) {
+		return nil
+	}
+	all := overNamed(m, body)
+	for j, value := range counted.values {
+		all = p.Combine(m, all, p.Repeat(m, value, p.Sub(fold(sum, x, counted.counts[j]), overNamed(sum, counted.counts[j]))))
+	}
+	return all
 }
 
 // withEvidence returns body with each search for an individual whose data rules

@@ -251,6 +251,17 @@ func (p *planner) asArgument(slice *term.Term) *term.Term {
 	})
 }
 
+// withDefinitions applies plan to t, and puts in the planned value of each definition.
+func (p *planner) withDefinitions(t *term.Term, plan func(*term.Term) *term.Term) *term.Term {
+	for t = plan(t); ; {
+		i := slices.IndexFunc(p.definitions, func(d definition) bool { return t.Uses(d.v) })
+		if i < 0 {
+			return t
+		}
+		t = p.Subst(t, p.definitions[i].v, plan(p.definitions[i].value))
+	}
+}
+
 // keySet returns the kernel.KeySet of one source.
 func (p *planner) keySet(typ *term.Type, key *term.Term, s source) *term.Term {
 	isMap := s.key.Type != key.Type
@@ -407,7 +418,7 @@ func (p *planner) byEquality(t, key *term.Term, equals func(value *term.Term) *t
 
 // collected returns the call that makes the map of a Collect.
 func (p *planner) collected(t, entries *term.Term) *term.Term {
-	if entries.Op != term.Tabulate {
+	if entries.Op == term.Unliftable {
 		return p.Unliftable(t.Type, p.Why(entries))
 	}
 	n := entries.Args[0].Args[0]

@@ -30,8 +30,10 @@ import (
 // A Plan is what a twin computes. Its loops are Iterates, Tabulates and sums
 // over Binomials, and no two of them share a variable.
 type Plan struct {
-	Body  *term.Term
-	Funcs []*term.Func // those that Body applies, with their bodies planned too
+	Body *term.Term
+	// Otherwise, if not nil, tries each world. It is for few of them, where Body meets a Trap.
+	Otherwise *term.Term
+	Funcs     []*term.Func // those that Body applies, with their bodies planned too
 
 	// Quick says that Body is short, and worth trying in plain float64s first.
 	Quick bool
@@ -40,11 +42,20 @@ type Plan struct {
 	Folds         []Fold // if asked for, from the innermost loop outward
 }
 
+// Terms returns the Body and, if there is one, the Otherwise.
+func (plan *Plan) Terms() []*term.Term {
+	if plan.Otherwise == nil {
+		return []*term.Term{plan.Body}
+	}
+	return []*term.Term{plan.Body, plan.Otherwise}
+}
+
 type planner struct {
 	*term.Builder
 	// symbolic is set when switch tables must not be left for run time.
 	symbolic    bool
 	usedClasses bool
+	enumerating bool // whether the source is being prepared to run as it is
 	splitting   bool // whether [planner.bySplitting] is under way
 	periods     int  // the calls of [table.periodic] under way
 
@@ -57,7 +68,6 @@ type planner struct {
 	merges    map[*term.Term]merge  // by the count that each adds up
 
 	definitions []definition
-	relift      func(*term.Term) *term.Term // takes a term of the source through all the rules
 
 	explaining bool
 	folds      []Fold
@@ -91,6 +101,11 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 		panic(why)
 	}
 	plan := &Plan{Before: costOfNests(source.Nests), Folds: p.folds, After: costOf(lifted[0]), Body: p.lower(lifted[0])}
+	if p.worlds && needsEnumeration(lifted[0]) {
+		if t := p.enumeration(source.Body); t != nil {
+			plan.Otherwise = p.lower(t)
+		}
+	}
 	for i := range funcs {
 		lifted[1+i] = p.lower(lifted[1+i])
 	}
@@ -100,24 +115,15 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 	if i := slices.IndexFunc(plan.Body.Free(), func(v *term.Term) bool { return !isParameter(v) }); i >= 0 {
 		panic(fmt.Sprintf("%v is unbound in %v", plan.Body.Free()[i], plan.Body))
 	}
-	plan.Funcs = funcsOf(plan.Body)
+	plan.Funcs = funcsOf(p.Tuple(plan.Terms()...))
 	plan.Quick = !p.worlds && len(plan.Funcs) == 0 && suitsFloat64(plan.Body)
 	return plan
 }
 
 func (p *planner) liftAll(roots []*term.Term, funcs []*term.Func) (lifted []*term.Term, why *term.Refusal) {
 	list, prepare, lift := p.Rewriter(p.list), p.Rewriter(p.prepare), p.Rewriter(p.lift)
-	p.relift = func(t *term.Term) *term.Term { return lift(prepare(list(t))) }
 	for _, t := range roots {
-		t = p.relift(t)
-		for {
-			i := slices.IndexFunc(p.definitions, func(d definition) bool { return t.Uses(d.v) })
-			if i < 0 {
-				break
-			}
-			t = p.Subst(t, p.definitions[i].v, p.relift(p.definitions[i].value))
-		}
-		lifted = append(lifted, t)
+		lifted = append(lifted, p.withDefinitions(t, func(t *term.Term) *term.Term { return lift(prepare(list(t))) }))
 	}
 	for _, t := range lifted {
 		if why = p.check(t); why != nil {

@@ -11,6 +11,8 @@ import (
 // nothing needs its digits: for a billion individuals it has a billion bits.
 func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *term.Term {
 	switch {
+	case t.Op == term.Attempt && t.Kind() != term.Bool && !p.enumerating: // only a panic is worth the attempt
+		return t.Args[1]
 	case t.Op == term.Math && t.Kind() == term.Real:
 		args := make([]*term.Term, len(t.Args))
 		for i, arg := range t.Args {
@@ -36,7 +38,7 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		if remainder := p.lowBits(t); remainder != nil {
 			return prepare(remainder)
 		}
-	case t.Op == term.Fold:
+	case t.Op == term.Fold && !p.enumerating:
 		if all := p.unordered(t); all != nil {
 			return prepare(all)
 		} else if whole := p.widened(t); whole != nil {

@@ -20,8 +20,11 @@ import (
 // maxKeys is the length of kernel.Sums.
 const maxKeys = 6
 
-// infiniteWeight says why a twin declines where the distributive law fails.
-const infiniteWeight = "a sum over worlds meets Inf or NaN, where weights cannot be added up first"
+// These say why a twin declines where the distributive law fails.
+const (
+	infiniteWeight = "a sum over worlds meets Inf or NaN, where weights cannot be added up first"
+	badWeight      = "a fold over worlds meets Inf, NaN or a negative weight, where its steps cannot be taken one at a time"
+)
 
 // A statistic is a fold over the steps.
 type statistic struct {
@@ -348,7 +351,7 @@ func (s *survey) unlessInfinite(t *term.Term, fallback func() *term.Term) *term.
 	}
 	slow := fallback()
 	if slow == nil {
-		slow = s.Trap(t.Type, "a fold over worlds meets Inf, NaN or a negative weight, where its steps cannot be taken one at a time")
+		slow = s.Trap(t.Type, badWeight)
 	}
 	return s.If(s.needs, t, s.Fallback(slow))
 }

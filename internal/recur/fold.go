@@ -172,9 +172,13 @@ func (s *solver) steady(t, known *term.Term) *term.Term {
 func (s *solver) absorbing(f fold, r recurrence, c change) func(n *term.Term) *term.Term {
 	return func(n *term.Term) *term.Term {
 		zero := s.Number(term.RealType, 0)
-		ordered := s.Trap(term.RealType, "a product is set to 0 and meets Inf or NaN, so its value depends on the order of the turns")
-		if !slices.ContainsFunc(r.next.Free(), func(v *term.Term) bool { return v.IsWorld() }) {
+		const reason = "a product is set to 0 and meets Inf or NaN, so its value depends on the order of the turns"
+		ordered := s.Trap(term.RealType, reason)
+		switch {
+		case !slices.ContainsFunc(r.next.Free(), (*term.Term).IsWorld):
 			ordered = s.lastWrite(f, r, c)(n)
+		case s.domain() == term.Range:
+			ordered = s.Attempt(s.lastWrite(f, r, c)(n), reason)
 		}
 		product := s.Mul(r.init, s.foldOver(f.Monoid, n, s.Assume(c.by, s.Not(c.resets))))
 		return s.If(s.exists(n, c.resets), s.If(s.exists(n, s.Not(s.allFinite(c.by))), ordered, zero), product)

@@ -263,9 +263,8 @@ func (s *solver) varOf(old *term.Term) *variable {
 // inOrder returns whether c holds in a turn that runs, where that depends on the
 // order of a world's individuals. The twin declines if that cannot be lifted.
 func (s *solver) inOrder(c *term.Term, reason string) *term.Term {
-	trap := s.Trap(term.BoolType, reason)
 	if s.machine == nil || s.machine.now(c).Uses(s.olds()...) {
-		return trap
+		return s.Trap(term.BoolType, reason)
 	}
-	return s.Attempt(s.exists(s.turns(), s.And(s.machine.alive, s.machine.now(c))), trap)
+	return s.Attempt(s.exists(s.turns(), s.And(s.machine.alive, s.machine.now(c))), reason)
 }

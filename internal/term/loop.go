@@ -162,10 +162,14 @@ func (b *Builder) ScanOver(t, n *Term) *Term {
 	return b.Rebuild(t, t.Args)
 }
 
-// Attempt returns a term that is exact if that can be lifted.
-func (b *Builder) Attempt(exact, otherwise *Term) *Term {
-	return b.Node(Attempt, exact.Type, Attr{}, exact, otherwise)
+// Attempt returns a value that depends on the order of a world's individuals. If
+// that cannot be lifted, the twin stops for the given reason.
+func (b *Builder) Attempt(exact *Term, reason string) *Term {
+	return b.Node(Attempt, exact.Type, Attr{}, exact, b.Node(Trap, exact.Type, Attr{Text: reason, N: InOrder}))
 }
+
+// InOrder is the N of the Trap in an Attempt.
+const InOrder = 1
 
 // Tabulate returns the array or Go slice, of type typ, that has elem at each
 // index x in [0, n).

@@ -15,7 +15,7 @@ const (
 	NonEmpty   // x, which is known not to be Empty
 	Unliftable // the planner refuses, with Text, if this is needed
 	Trap       // the twin fails, with Text, if this is needed
-	Attempt    // x, y: x if that can be lifted, and otherwise y; only in the condition for a panic
+	Attempt    // x, a Trap: see [Builder.Attempt]
 	Panic      // value: the twin panics, as the source does
 	Fault      // a run-time error that says Text
 
