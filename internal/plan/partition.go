@@ -27,18 +27,20 @@ func (p *planner) partitionsIn(worlds []*term.Term, body *term.Term) (all []part
 			}
 		}
 	}
+	innerVars := func(t *term.Term) []*term.Term {
+		return slices.DeleteFunc(slices.Clone(t.Free()), func(v *term.Term) bool { return isParameter(v) || body.Uses(v) })
+	}
 	// addLabels adds each operand of t that is a function of one individual alone.
 	addLabels := func(t *term.Term) {
 		for _, u := range p.operandsOf(t) {
-			inner := slices.DeleteFunc(slices.Clone(u.Free()), func(v *term.Term) bool { return isParameter(v) || body.Uses(v) })
-			if len(inner) == 1 && !u.Is(term.Looping) && (isDivision(u) || readsData(u, inner[0])) && (isKey(u) && u.Kind() != term.Float || u.Kind() == term.Opaque && isHashable(u.Type.Go)) {
+			if inner := innerVars(u); len(inner) == 1 && isLabel(u, inner[0]) {
 				add(p.Subst(u, inner[0], p.anyone))
 			}
 		}
 	}
 	term.Walk(body, func(t *term.Term) bool {
 		switch {
-		case t.Op == term.Eq && len(slices.DeleteFunc(slices.Clone(t.Free()), func(v *term.Term) bool { return isParameter(v) || body.Uses(v) })) > 1:
+		case t.Op == term.Eq && len(innerVars(t)) > 1:
 			addLabels(t)
 		case (t.Op == term.Has || t.Op == term.ValueOf) && slices.Contains(worlds, t.Args[0]):
 			addLabels(t)
@@ -53,6 +55,21 @@ func (p *planner) partitionsIn(worlds []*term.Term, body *term.Term) (all []part
 		all = append(all, partition{})
 	}
 	return all
+}
+
+// isLabel reports whether t, a function of the individual x, can name its block.
+func isLabel(t, x *term.Term) bool {
+	switch {
+	case t.Is(term.Looping):
+		return false
+	case isDivision(t) && t.Args[0] == x:
+		return true
+	case !isDivision(t) && !readsData(t, x):
+		return false
+	case t.Kind() == term.Opaque:
+		return isHashable(t.Type.Go)
+	}
+	return t.Kind() == term.String || t.Kind() == term.Int && fitKeys(t)
 }
 
 // operandsOf returns the operands of t, with each Int taken apart.

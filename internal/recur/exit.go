@@ -229,7 +229,7 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 	case s.domain().Unordered(): // the panic comes first in some order of the worlds
 		return s.exists(nil, c)
 	}
-	some := s.exists(s.turns(), c)
+	some := s.exists(s.turns(), s.Assume(c, s.Less(s.Int(0), s.turns())))
 	if early == s.False || some == s.False {
 		return some
 	}
