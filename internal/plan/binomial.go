@@ -28,7 +28,7 @@ func (s *summation) closedForm(c cell, t *term.Term) *term.Term {
 	default:
 		return s.Repeat(s.m, t, s.Pow(s.Int(2), c.size))
 	}
-	if s.m != sum {
+	if s.m != sum || s.plainly {
 		return nil
 	}
 	usual, exceptions := s.exceptions(c, t)

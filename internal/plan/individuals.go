@@ -140,11 +140,11 @@ func varyingSize(t *term.Term) (n int) {
 func (p *planner) align(x, body *term.Term) (y *term.Term, population class, aligned *term.Term) {
 	n := x.Domain.Args[0]
 	population = class{lo: p.Int(0), hi: n}
-	has := term.Find(p.directly(x, body), x, func(t *term.Term) bool { return isQuestion(t) && t.Args[1].Uses(x) })
-	if has == nil || has.Args[1] == x {
+	who := p.anchor(x, p.directly(x, body))
+	if who == nil || who == x {
 		return x, population, body
 	}
-	coef, d, ok := p.Affine(has.Args[1], x)
+	coef, d, ok := p.Affine(who, x)
 	if !ok || !outside(d, p.Tuple(body, n), x) {
 		return x, population, body
 	}

@@ -13,6 +13,9 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 	switch {
 	case t.Op == term.Attempt && t.Kind() != term.Bool && !p.enumerating: // only a panic is worth the attempt
 		return t.Args[1]
+	case t.Op == term.If && t.Kind() == term.Bool && retests(t):
+		atom := t.Args[0] // what it says of a number may settle later tests, as it would have in an if statement
+		return p.If(prepare(atom), prepare(p.Assume(t.Args[1], atom)), prepare(p.Assume(t.Args[2], p.Not(atom))))
 	case t.Op == term.Math && t.Kind() == term.Real:
 		args := make([]*term.Term, len(t.Args))
 		for i, arg := range t.Args {
@@ -50,6 +53,14 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 		return p.noWorld(t.Args[0], prepare)
 	}
 	return nil
+}
+
+// retests reports whether the condition c compares the Int of its first atom again.
+func retests(c *term.Term) bool {
+	first := c.Args[0]
+	return isIntTest(first) && slices.ContainsFunc(term.Atoms(c), func(atom *term.Term) bool {
+		return atom != first && isIntTest(atom) && atom.Args[0] == first.Args[0]
+	})
 }
 
 // noWorld returns "count is 0" as a search, if count is a huge sum of counts, or nil.

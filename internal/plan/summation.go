@@ -9,9 +9,21 @@ import (
 // maxUnrolledBits is how many memberships are written out rather than looped over.
 const maxUnrolledBits = 2
 
+// Each count that is solved for multiplies the cases of the next. Closed forms
+// are given up when they take more steps than this, or come out larger.
+const maxClosedSteps, maxClosedSize = 200_000, 2500
+
 // overCensus folds the body of a census over all the worlds.
 func (p *planner) overCensus(m term.Monoid, c census) *term.Term {
 	c.body = p.weigh(m, c)
+	if t := p.Within(maxClosedSteps, func() *term.Term { return p.inClosedForm(m, c) }); t != nil && term.Size(t) <= maxClosedSize+2*term.Size(c.body) {
+		return t
+	}
+	return (&summation{planner: p, m: m, census: c, plainly: true}).all()
+}
+
+// inClosedForm is overCensus with as few loops as it can.
+func (p *planner) inClosedForm(m term.Monoid, c census) *term.Term {
 	// A closed form holds for finite weights only, so the sum stays as a fallback.
 	fast := &summation{planner: p, m: m, census: c, factorise: true, needs: p.True}
 	closed := fast.all()
@@ -48,6 +60,7 @@ type summation struct {
 	m term.Monoid
 	census
 
+	plainly    bool       // whether to loop over each count that matters
 	factorise  bool       // whether to look for closed forms
 	factorised bool       // whether one was found
 	needs      *term.Term // what they take for granted
@@ -65,7 +78,7 @@ func (s *summation) all() *term.Term {
 		}
 		return t
 	}
-	if len(s.bits) <= maxUnrolledBits {
+	if len(s.bits) <= maxUnrolledBits && !s.plainly {
 		// A few memberships are written out, unless that would repeat a loop.
 		trial := *s
 		if unrolled := trial.unroll(t, 0); !unrolled.Is(term.Looping) {
@@ -150,12 +163,18 @@ func (s *summation) assumeFinite(body *term.Term) *term.Term {
 func (s *summation) overCell(c cell, t *term.Term) *term.Term {
 	switch {
 	case s.m == sum:
-		return s.window(c, s.Int(0), s.Plus(c.size, 1), t, maxPieces)
+		pieces := maxPieces
+		if s.plainly {
+			pieces = 0
+		}
+		return s.window(c, s.Int(0), s.Plus(c.size, 1), t, pieces)
 	case !s.m.Idempotent():
 		one := s.Int(1)
 		k := s.Element("k", s.Binomials(c.size, s.Int(0), s.Plus(c.size, 1), one, one))
 		ways := s.Bounded("ways", term.Interval{Lo: one.Bounds().Lo})
 		return s.FoldClasses(s.m, k, ways, s.Repeat(s.m, s.Subst(t, c.count, k), ways))
+	case s.plainly:
+		return s.Plain(s.m, c.count, t, nil)
 	}
 	// How often a value comes up does not matter, so k is just an individual.
 	return s.decompose(s.m, c.count, t, func(m term.Monoid, t *term.Term) *term.Term {

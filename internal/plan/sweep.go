@@ -180,6 +180,25 @@ func (s *sweep) fold(t *term.Term) *term.Term {
 	return nil
 }
 
+// anchor returns the individual that turn x is taken to be about, or nil if body asks
+// about none. Of neighbours it is the first that is never negative, in whatever order
+// body asks.
+func (p *planner) anchor(x, body *term.Term) (who *term.Term) {
+	term.Walk(body, func(t *term.Term) bool {
+		if !isQuestion(t) || !t.Args[1].Uses(x) {
+			return t.Uses(x)
+		}
+		other := t.Args[1]
+		if _, _, affine := p.Affine(cmp.Or(who, other), x); who == nil || !affine && other == x {
+			who = other
+		} else if d, ok := p.Sub(other, who).Int64(); ok && (d < 0 && other.NonNegative() || d > 0 && !who.NonNegative()) {
+			who = other
+		}
+		return true
+	})
+	return who
+}
+
 // spread renumbers a loop that asks about k·x + d, as one does that steps by k, so
 // that it runs over y = k·x and skips the rest.
 func (p *planner) spread(x, body, identity *term.Term) (y *term.Term, population class, renumbered *term.Term) {

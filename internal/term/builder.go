@@ -64,6 +64,20 @@ func (b *Builder) Spend(n int) {
 	}
 }
 
+// Within returns what f makes, or nil if that takes more than n steps.
+func (b *Builder) Within(n int, f func() *Term) (t *Term) {
+	budget, depth, site := b.Budget, b.depth, b.Site
+	defer func() {
+		exhausted := b.steps > b.Budget && b.steps <= budget
+		if b.Budget = budget; exhausted {
+			_ = recover()
+			t, b.depth, b.Site = nil, depth, site
+		}
+	}()
+	b.Budget = min(budget, b.steps+n)
+	return f()
+}
+
 // Node returns the term with exactly these parts. It is the constructor for
 // the operations that have nothing to simplify.
 func (b *Builder) Node(op Op, typ *Type, attr Attr, args ...*Term) *Term {
