@@ -241,14 +241,19 @@ func (p *planner) attempted(c *term.Term, lift func(*term.Term) *term.Term) *ter
 			return nil
 		})
 	}
-	could := with(func(*term.Term) *term.Term { return p.True })
-	if could == c {
-		return lift(c)
+	var trap *term.Term
+	could := with(func(t *term.Term) *term.Term { trap = t.Args[1]; return p.True })
+	if could = lift(could); trap == nil {
+		return could
 	}
-	could = lift(could)
-	if exact := lift(with(func(t *term.Term) *term.Term { return t.Args[0] })); p.check(exact) == nil {
-		once := p.Element("", p.Population(term.Range, p.Indicator(could)))
-		return p.And(could, p.Fallback(p.Plain(or, once, exact, nil)))
+	defer func(explaining bool) { p.explaining = explaining }(p.explaining)
+	p.explaining = false
+	for operand := range 2 {
+		exact := p.Within(maxClosedSteps, func() *term.Term { return lift(with(func(t *term.Term) *term.Term { return t.Args[operand] })) })
+		if exact != nil && p.check(exact) == nil {
+			once := p.Element("", p.Population(term.Range, p.Indicator(could)))
+			return p.And(could, p.Fallback(p.Plain(or, once, exact, nil)))
+		}
 	}
-	return lift(with(func(t *term.Term) *term.Term { return t.Args[1] }))
+	return p.And(could, trap)
 }

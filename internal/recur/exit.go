@@ -233,10 +233,15 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 	if early == s.False || some == s.False {
 		return some
 	}
-	if s.asksWorld(c) || s.followsWorld() {
-		return s.And(some, s.Or(s.Not(early), s.inOrder(c, "whether the source panics before it leaves a loop depends on the order of a world's individuals")))
+	const reason = "whether the source panics before it leaves a loop depends on the order of a world's individuals"
+	first := s.LessEq(s.turn(term.Min, s.turns(), c), stop)
+	switch {
+	case s.machine != nil && (s.asksWorld(c) || s.followsWorld()):
+		first = s.inOrder(c, reason)
+	case slices.ContainsFunc(first.Free(), (*term.Term).IsWorld):
+		first = s.Attempt(first, reason)
 	}
-	return s.And(some, s.Or(s.Not(early), s.LessEq(s.turn(term.Min, s.turns(), c), stop)))
+	return s.And(some, s.Or(s.Not(early), first))
 }
 
 // followsWorld reports whether running the loop for the sake of ts would ask a
