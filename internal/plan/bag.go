@@ -32,7 +32,7 @@ func (s *survey) overBag(m term.Monoid, b *bag, coef *term.Term, marks []*term.T
 			taken = s.Or(taken, s.And(s.Bool(v>>i&1 == 1), s.Eq(b.variant, s.Int(v))))
 		}
 		b.weight = s.Mul(b.weight, s.If(taken, mark, s.Number(mark.Type, 1)))
-		b.sums, b.keys = append(b.sums, s.Indicator(taken)), append(b.keys, s.key(s.Int(1), s.Int(1), s.Int(0), false))
+		b.sums, b.keys = append(b.sums, s.Indicator(taken)), append(b.keys, s.key(s.Int(1), s.Int(1), s.Int(2), false))
 	}
 	s.maxKeys = max(s.maxKeys, len(b.keys))
 	if len(b.keys) > maxKeys || slices.ContainsFunc(b.sums, func(t *term.Term) bool { return t.Kind() != term.Int }) {
@@ -96,9 +96,11 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 			lo = s.Max(lo, test.Value)
 		}
 	}
-	if st.m == sum && st.v.NonNegative() && st.before == nil {
-		if highest, onlyCompared := s.pastComparisons(st.v, coef); onlyCompared && s.mayLimit(highest) {
+	if st.m == sum && st.v.NonNegative() && st.next == nil {
+		if highest, onlyCompared := s.pastComparisons(st.v, coef); st.before == nil && onlyCompared && s.mayLimit(highest) {
 			limit = highest
+		} else if !hi.Equals(math.MaxInt64) { // a cap tells the kernel that the sum never falls back
+			limit = s.Plus(s.Size(hi), 1)
 		}
 	}
 	if bounds := st.each.Bounds(); st.next == nil && bounds.Within(uint64s) && !bounds.Within(term.Int64s) { // sums of these must stay below 2⁶³

@@ -24,7 +24,7 @@ func (p *planner) byExceptions(m term.Monoid, x, body *term.Term, fold func(m te
 		switch {
 		case !t.Uses(x):
 			return t
-		case t.Op == term.Fold && t.Args[0].Op == term.Range && !t.Args[0].Uses(x) && p.passesOverData(t.Args[0].Args[0]):
+		case t.Op == term.Fold && t.Args[0].Op == term.Range && !t.Args[0].Uses(x) && t.Args[0].Args[0].Op != term.Const && p.passesOverData(t.Args[0].Args[0]):
 			loops = append(loops, t.Vars[0])
 			defer func() { loops = loops[:len(loops)-1] }()
 			return p.Map(t, rewrite)

@@ -167,7 +167,7 @@ func (s *sweep) saturate(result *term.Term) {
 			}
 			return t.Kind() != term.Bool
 		})
-		limit, onlyCompared := s.pastComparisons(st.before, s.Tuple(uses...))
+		limit, onlyCompared := s.pastComparisons(st.before, s.expose(st.before, s.Tuple(uses...)))
 		if onlyCompared && !limit.Uses(s.vars()...) && len(s.statsIn(limit)) == 0 {
 			st.each = s.Sub(s.Min(st.next, limit), st.before)
 		}

@@ -160,10 +160,12 @@ func funcsOf(t *term.Term) (funcs []*term.Func) {
 
 // lift is the rule that lifts each loop, after the loops inside it.
 func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Term {
-	if !t.Is(term.Looping) {
+	if !t.Is(term.Looping | term.Partial) {
 		return t
 	}
 	switch {
+	case t.Op == term.Attempt: // outside the condition for a panic
+		return t.Args[1]
 	case len(t.Vars) > 0 && t.Vars[0].IsKey():
 		return p.overKeys(t, lift)
 	case t.Op == term.Collect:

@@ -56,6 +56,9 @@ type occupancy[T any] struct {
 	weights []T // of the moves, times unit/load!
 	owed    T   // N!/unit
 
+	firstWeights [2]T // of the loads 0 and 1
+	graded       bool // whether a higher load weighs other than 1 does
+
 	spent, held float64 // nanoseconds and bytes of the tables that every method needs
 }
 
@@ -175,6 +178,7 @@ func (o *occupancy[T]) surveyLoad(step func(bin, load, variant int64) (T, Sums),
 	for variant := range o.Variants {
 		o.r.Poll()
 		weight, increments := step(bin, load, variant)
+		o.noteWeight(load, weight)
 		sums := totalsOf(increments, o.load)
 		sums[o.load] = load
 		o.weights = append(room(o.r, o.weights, 1), o.mul(weight, ratio))

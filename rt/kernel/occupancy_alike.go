@@ -57,6 +57,7 @@ func (o *occupancy[T]) methods() []powerMethod[T] {
 		{p.priceRecurrence(), p.byRecurrence},
 		{p.priceBinomial(), p.byBinomial},
 		{p.priceFullest(), p.byFullest},
+		{p.priceArrivals(), p.byArrivals},
 	}
 }
 

@@ -45,8 +45,8 @@ func convertStep[T any](step binStep, convert func(num.Int) T) func(bin, load, v
 
 func TestOccupancyAgreesWithEnumeration(t *testing.T) {
 	random, r := seeded(), new(num.Run)
-	tried := [5]int{}
-	for range 2500 {
+	tried := [6]int{}
+	for range 3500 {
 		made := makeUpStep(random, random.IntN(3))
 		b := Bins{N: random.Int64N(7), M: random.Int64N(6), Variants: random.Int64N(5) / 2, Alike: random.IntN(4) > 0, Keys: made.keys}
 		for math.Pow(float64(b.M), float64(b.N))*math.Pow(float64(max(b.Variants, 1)), float64(b.M)) > 1100 {
@@ -56,6 +56,7 @@ func TestOccupancyAgreesWithEnumeration(t *testing.T) {
 		if rising && random.IntN(2) == 0 {
 			b.Keys = []Key{fullestBin}
 		}
+		highest := []int64{1, 6, 6}[random.IntN(3)] // the last load that the step tells from the next
 		var table [6][7][2]plainWay
 		for bin := range b.M {
 			for load := range b.N + 1 {
@@ -68,7 +69,8 @@ func TestOccupancyAgreesWithEnumeration(t *testing.T) {
 			}
 		}
 		step := func(bin, load, variant int64) (num.Int, Sums) {
-			return table[bin][load][variant].weight, table[bin][load][variant].sums
+			way := table[bin][min(load, highest)][variant]
+			return way.weight, way.sums
 		}
 
 		want := enumerateBins(b, step)

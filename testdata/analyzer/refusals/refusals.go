@@ -181,22 +181,62 @@ func partial(n int) (c int) {
 	return c
 }
 
-// The members that are counted before x depend on x in two ways.
+// A hash tells all the worlds apart.
 //
-//lift:gen OnePerRack
-func onePerRack(n, k int) (c int) {
+//lift:gen Hashed
+func hashed(n int) (c int) {
 	for s := range rt.Subsets(n) {
-		ok := true
-		for x := range s.All() {
-			for y := range s.All() { // want `between bounds that move with an individual`
-				if x < y && x/k == y/k {
-					ok = false
-				}
+		var h uint64
+		for x := range n {
+			h *= 31
+			if s.Has(x) {
+				h++ // want `h is not folded with one of`
 			}
 		}
-		if ok {
-			c++
+		c += int(h % 2)
+	}
+	return c
+}
+
+//lift:gen Mirrored
+func mirrored(n int) (c int) {
+	for s := range rt.Subsets(n) {
+		streak := 0
+		for x := range n {
+			if streak++; s.Has(x) != s.Has(n-1-x) { // want `streak is read while the loop runs`
+				streak = 0
+			}
+			if streak == 3 {
+				c++
+			}
 		}
+	}
+	return c
+}
+
+//lift:gen AnyKey
+func anyKey(stock map[string]int) (name string) {
+	for k, v := range stock { // want `depends on the order of a map's entries`
+		if v > 0 {
+			name = k
+		}
+	}
+	return name
+}
+
+//lift:gen Spreads
+func spreads(n int) int {
+	m := map[int]bool{0: true}
+	for k := range m { // want `adds or deletes other entries`
+		m[min(k+1, n)] = true
+	}
+	return len(m)
+}
+
+//lift:gen Runes
+func runes(s string) (c int) {
+	for range s { // want `a range over the runes of a string`
+		c++
 	}
 	return c
 }

@@ -25,7 +25,7 @@ func chances(s rt.Set, p []float64) float64 {
 	return w
 }
 
-//lift:gen TwoPairs
+//lift:gen TwoPairs // O(blocks·sums + ranks·suits)
 func twoPairs(ranks, suits, size int) *big.Int {
 	hands := new(big.Int)
 	for hand := range rt.Combinations(min(ranks*suits, 8*ranks), size) {
@@ -46,7 +46,7 @@ func twoPairs(ranks, suits, size int) *big.Int {
 	return hands
 }
 
-//lift:gen Flush
+//lift:gen Flush // O(blocks·sums + block)
 func flush(n, perSuit, size int) (hands int) {
 	for hand := range rt.Combinations(n, size) {
 		suits := map[int]bool{}
@@ -60,7 +60,7 @@ func flush(n, perSuit, size int) (hands int) {
 	return hands
 }
 
-//lift:gen WorstRack
+//lift:gen WorstRack // O(log blocks + block·log block + log n)
 func worstRack(n, k, limit int, p float64) (sum float64) {
 	for down := range rt.Subsets(n) {
 		lost := make([]int, (n+k-1)/k)
@@ -74,7 +74,7 @@ func worstRack(n, k, limit int, p float64) (sum float64) {
 	return sum
 }
 
-//lift:gen OnePerRack
+//lift:gen OnePerRack // O(log blocks + log block)
 func onePerRack(n, k int) (c int) {
 	for s := range rt.Subsets(n) {
 		ok := true
@@ -92,7 +92,7 @@ func onePerRack(n, k int) (c int) {
 	return c
 }
 
-//lift:gen Spread
+//lift:gen Spread // O(blocks·sums + block)
 func spread(n, k, size int) (c int) {
 worlds:
 	for s := range rt.Combinations(n, size) {
@@ -108,7 +108,7 @@ worlds:
 	return c
 }
 
-//lift:gen DeadRacks
+//lift:gen DeadRacks // O(blocks·sums + log block + log per + racks)
 func deadRacks(racks, per int, p float64) []float64 {
 	racks, per = min(racks, 3), min(per, 3)
 	dist := make([]float64, racks+1)
@@ -128,7 +128,7 @@ func deadRacks(racks, per int, p float64) []float64 {
 	return dist
 }
 
-//lift:gen Columns
+//lift:gen Columns // O(block·blocks·sums)
 func columns(p []float64, width, parity int) (lost float64) {
 	for down := range rt.Subsets(len(p)) {
 		for column := range width {
@@ -147,7 +147,7 @@ func columns(p []float64, width, parity int) (lost float64) {
 	return lost
 }
 
-//lift:gen Chunks
+//lift:gen Chunks // O(block·blocks + blocks·log k + blocks·log n)
 func chunks(n, k int) (total int) {
 	k = max(k, 1)
 	for s := range rt.Subsets(n) {
@@ -175,7 +175,7 @@ type Node struct {
 	Size int
 }
 
-//lift:gen ZonesLeft
+//lift:gen ZonesLeft // O(len(capacity) + len(nodes) + len(blocks)·size·sums + (matches[…]+sums)·len(blocks)·sums)
 func zonesLeft(nodes []Node, need, zones int) (sum float64) {
 	for up := range rt.Subsets(len(nodes)) {
 		w, capacity := 1.0, map[string]int{}
@@ -200,7 +200,7 @@ func zonesLeft(nodes []Node, need, zones int) (sum float64) {
 	return sum
 }
 
-//lift:gen BestTeam
+//lift:gen BestTeam // O(len(club) + clubs + block·len(blocks)·sums + len(blocks)·size·sums)
 func bestTeam(club, skill []int, clubs, limit int) (best int) {
 	for team := range rt.Subsets(len(club)) {
 		from, total := make([]int, clubs), 0
@@ -215,7 +215,7 @@ func bestTeam(club, skill []int, clubs, limit int) (best int) {
 	return best
 }
 
-//lift:gen Stripe
+//lift:gen Stripe // O(block²·blocks + block·blocks·sums)
 func stripe(rackFail, diskFail []float64, per, parity int) (loss float64) {
 	for racks := range rt.Subsets(min(len(rackFail), 3)) {
 		for disks := range rt.Subsets(len(diskFail)) {
@@ -233,7 +233,7 @@ func stripe(rackFail, diskFail []float64, per, parity int) (loss float64) {
 	return loss
 }
 
-//lift:gen Missed
+//lift:gen Missed // O((len(detect)+len(risk))·sums)
 func missed(risk, detect []float64, most int) (sum float64) {
 	for sick := range rt.Subsets(len(risk)) {
 		if sick.Len() == 0 {
@@ -254,7 +254,7 @@ func missed(risk, detect []float64, most int) (sum float64) {
 	return sum
 }
 
-//lift:gen Rainbow
+//lift:gen Rainbow // O(blocks·sums + block²·sums² + (size+sums)·sums)
 func rainbow(n, m, k int) (c int) {
 	for f := range rt.Assignments(n, min(m, 3)) {
 		clashes := 0
@@ -272,7 +272,7 @@ func rainbow(n, m, k int) (c int) {
 	return c
 }
 
-//lift:gen Triples
+//lift:gen Triples // O(n)
 func triples(n int) (c int) {
 	for s := range rt.Subsets(n) {
 		var by [3]int
@@ -286,7 +286,7 @@ func triples(n int) (c int) {
 	return c
 }
 
-//lift:gen Hottest
+//lift:gen Hottest // O(n²·sums²)
 func hottest(n, m, limit int) (hot, coldest int) {
 	for f := range rt.Assignments(n, m) {
 		load := make([]int, m)

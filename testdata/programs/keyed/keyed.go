@@ -10,7 +10,7 @@ import (
 	"github.com/liftgen/liftgen/rt"
 )
 
-//lift:gen Sizes
+//lift:gen Sizes // O(n)
 func sizes(n int, p float64) map[int]float64 {
 	dist := map[int]float64{}
 	for s := range rt.Subsets(n) {
@@ -19,7 +19,7 @@ func sizes(n int, p float64) map[int]float64 {
 	return dist
 }
 
-//lift:gen Overlaps
+//lift:gen Overlaps // O((k+n))
 func overlaps(n, k int) map[int]float64 {
 	hist, total := make(map[int]float64), 0.0
 	for a := range rt.Combinations(n, k) {
@@ -40,7 +40,7 @@ func overlaps(n, k int) map[int]float64 {
 	return hist
 }
 
-//lift:gen SubsetSums
+//lift:gen SubsetSums // O(len(ways) + len(values)·sums)
 func subsetSums(values []int) map[int]*big.Int {
 	ways := map[int]*big.Int{}
 	for s := range rt.Subsets(len(values)) {
@@ -56,7 +56,7 @@ func subsetSums(values []int) map[int]*big.Int {
 	return ways
 }
 
-//lift:gen Reachable
+//lift:gen Reachable // O(len(sums) + len(values)·sums)
 func reachable(values []int) int {
 	sums := map[int]struct{}{}
 	for s := range rt.Subsets(len(values)) {
@@ -69,7 +69,7 @@ func reachable(values []int) int {
 	return len(sums)
 }
 
-//lift:gen Sparse
+//lift:gen Sparse // O(len(ways) + n)
 func sparse(n int) map[int]uint64 {
 	ways := map[int]uint64{}
 	for s := range rt.Subsets(n) {
@@ -78,7 +78,7 @@ func sparse(n int) map[int]uint64 {
 	return ways
 }
 
-//lift:gen Entropy
+//lift:gen Entropy // O(len(ways) + dice·sides·sums)
 func entropy(dice, sides int) (h float64) {
 	ways, all := map[int]float64{}, 0.0
 	for roll := range rt.Assignments(dice, sides) {
@@ -97,7 +97,7 @@ func entropy(dice, sides int) (h float64) {
 
 type split struct{ left, right int }
 
-//lift:gen Joint
+//lift:gen Joint // O(len(ways) + n²)
 func joint(n, cut int) map[split]int {
 	ways := map[split]int{}
 	for s := range rt.Subsets(n) {
@@ -120,7 +120,7 @@ func joint(n, cut int) map[split]int {
 // Verdicts is a named map.
 type Verdicts map[string]float64
 
-//lift:gen Votes
+//lift:gen Votes // O(len(v) + groups·n)
 func votes(n int) Verdicts {
 	v := Verdicts{"void": 0}
 	for yes := range rt.Subsets(n) {
@@ -136,7 +136,7 @@ func votes(n int) Verdicts {
 	return v
 }
 
-//lift:gen ByParity
+//lift:gen ByParity // O(len(ways) + n)
 func byParity(n, alice int) map[bool]int {
 	ways := map[bool]int{}
 	for s := range rt.Subsets(n) {
@@ -145,7 +145,7 @@ func byParity(n, alice int) map[bool]int {
 	return ways
 }
 
-//lift:gen Shares
+//lift:gen Shares // O(len(ways) + n)
 func shares(n int) map[float64]int {
 	ways := map[float64]int{}
 	for s := range rt.Subsets(n) {
@@ -154,7 +154,7 @@ func shares(n int) map[float64]int {
 	return ways
 }
 
-//lift:gen Evidence
+//lift:gen Evidence // O(len(known) + (len(known)+n))
 func evidence(n int, known map[int]bool, pull float64) (mean float64) {
 	z := 0.0
 	for sick := range rt.Subsets(n) {
@@ -178,7 +178,7 @@ func agrees(s rt.Set, known map[int]bool) bool {
 	return true
 }
 
-//lift:gen LookedUp
+//lift:gen LookedUp // O(len(named) + len(known) + log n)
 func lookedUp(n int, known map[int]bool) (count int) {
 worlds:
 	for s := range rt.Subsets(n) {
@@ -192,7 +192,7 @@ worlds:
 	return count
 }
 
-//lift:gen Pinned
+//lift:gen Pinned // O(len(home) + m·n)
 func pinned(n, m int, home map[int]int) (count int) {
 	for f := range rt.Assignments(n, m) {
 		ok := true
@@ -206,7 +206,7 @@ func pinned(n, m int, home map[int]int) (count int) {
 	return count
 }
 
-//lift:gen Overrides
+//lift:gen Overrides // O(n·sums)
 func overrides(n, quorum int, usual float64, rate map[int]float64) (lost float64) {
 	for down := range rt.Subsets(n) {
 		w := 1.0
@@ -227,7 +227,7 @@ func overrides(n, quorum int, usual float64, rate map[int]float64) (lost float64
 	return lost
 }
 
-//lift:gen Stakes
+//lift:gen Stakes // O(n·sums + len(stake))
 func stakes(n int, stake map[uint8]int) (majorities int) {
 	all := 0
 	for v := range maps.Values(stake) {
@@ -247,7 +247,7 @@ func stakes(n int, stake map[uint8]int) (majorities int) {
 	return majorities
 }
 
-//lift:gen Outranks
+//lift:gen Outranks // O(len(score)·log len(score))
 func outranks(score map[string]int) (pairs int) {
 	for a, x := range score {
 		for b, y := range score {
@@ -259,7 +259,7 @@ func outranks(score map[string]int) (pairs int) {
 	return pairs
 }
 
-//lift:gen Tally
+//lift:gen Tally // O(len(counts) + len(words))
 func tally(words []string) (counts map[string]int, distinct, repeats int) {
 	counts = map[string]int{}
 	for _, w := range words {
@@ -269,7 +269,7 @@ func tally(words []string) (counts map[string]int, distinct, repeats int) {
 	return counts, len(counts), repeats
 }
 
-//lift:gen Pruned
+//lift:gen Pruned // O(len(left) + len(stock) + len(extra))
 func pruned(stock map[string]int, extra map[string]int) (map[string]int, bool) {
 	left := map[string]int{}
 	maps.Copy(left, stock)
@@ -284,7 +284,7 @@ func pruned(stock map[string]int, extra map[string]int) (map[string]int, bool) {
 	return left, maps.Equal(left, stock)
 }
 
-//lift:gen Rates
+//lift:gen Rates // O(len(named) + len(weight))
 func rates(n int, weight map[float64]int) (sum float64) {
 	for x := range n {
 		for rate, w := range weight {
@@ -296,7 +296,7 @@ func rates(n int, weight map[float64]int) (sum float64) {
 	return sum
 }
 
-//lift:gen Distinct
+//lift:gen Distinct // O(len(ways) + n²·sums²)
 func distinct(n, m int) map[int]int {
 	ways := map[int]int{}
 	for f := range rt.Assignments(n, m) {
@@ -309,7 +309,7 @@ func distinct(n, m int) map[int]int {
 	return ways
 }
 
-//lift:gen FirstSeen
+//lift:gen FirstSeen // O(n²)
 func firstSeen(n, m int) (total int) {
 	for f := range rt.Assignments(n, m) {
 		seen, kinds := make([]bool, m), 0
@@ -324,7 +324,7 @@ func firstSeen(n, m int) (total int) {
 	return total
 }
 
-//lift:gen Collides
+//lift:gen Collides // O(n²)
 func collides(n, m int) (count int) {
 	for f := range rt.Assignments(n, m) {
 		seen := map[int]struct{}{}
@@ -339,7 +339,7 @@ func collides(n, m int) (count int) {
 	return count
 }
 
-//lift:gen Overflows
+//lift:gen Overflows // O(n²)
 func overflows(n, m, limit int) (count int) {
 	for f := range rt.Assignments(n, m) {
 		load := map[int]int{}
@@ -353,7 +353,7 @@ func overflows(n, m, limit int) (count int) {
 	return count
 }
 
-//lift:gen Fullest
+//lift:gen Fullest // O(n²·sums²)
 func fullest(n, m int) (sum, pairs int) {
 	for f := range rt.Assignments(n, m) {
 		load, most := make([]int, m), 0
@@ -367,7 +367,7 @@ func fullest(n, m int) (sum, pairs int) {
 	return sum, pairs
 }
 
-//lift:gen Singles
+//lift:gen Singles // O(n²)
 func singles(n, m int) (total int) {
 	for f := range rt.Assignments(n, m) {
 		load := map[int]int{}
@@ -383,7 +383,7 @@ func singles(n, m int) (total int) {
 	return total
 }
 
-//lift:gen PerSize
+//lift:gen PerSize // O(n)
 func perSize(n int) []map[int]int {
 	all := make([]map[int]int, 2)
 	for i := range all {
@@ -395,7 +395,7 @@ func perSize(n int) []map[int]int {
 	return all
 }
 
-//lift:gen Cheapest
+//lift:gen Cheapest // O(len(price)·sums)
 func cheapest(price []int) map[int]int {
 	best := map[int]int{}
 	for s := range rt.Subsets(len(price)) {
@@ -410,7 +410,7 @@ func cheapest(price []int) map[int]int {
 	return best
 }
 
-//lift:gen Nested
+//lift:gen Nested // O(len(ways) + groups·n)
 func nested(n int) map[int]*big.Rat {
 	ways := map[int]*big.Rat{}
 	for a := range rt.Subsets(n) {
@@ -427,7 +427,7 @@ func nested(n int) map[int]*big.Rat {
 	return ways
 }
 
-//lift:gen Few
+//lift:gen Few // O(n)
 func few(n int) [3]*big.Int {
 	var ways [3]*big.Int
 	for i := range ways {
@@ -440,7 +440,7 @@ func few(n int) [3]*big.Int {
 	return ways
 }
 
-//lift:gen Listed
+//lift:gen Listed // O(len(named) + len(vips) + log n)
 func listed(n int, vips []int) (sum int, product float64) {
 	product = 1
 	for x := range n {

@@ -9,7 +9,7 @@ import (
 	"github.com/liftgen/liftgen/rt"
 )
 
-//lift:gen Blame
+//lift:gen Blame // O(len(fail)·sums)
 func blame(fail []float64, tolerated int) []float64 {
 	posterior, z := make([]float64, len(fail)), 0.0
 	for down := range rt.Subsets(len(fail)) {
@@ -35,7 +35,7 @@ func blame(fail []float64, tolerated int) []float64 {
 	return posterior
 }
 
-//lift:gen Independent
+//lift:gen Independent // O(len(odds))
 func independent(odds []float64) []float64 {
 	mean := make([]float64, len(odds))
 	for s := range rt.Subsets(len(odds)) {
@@ -54,7 +54,7 @@ func independent(odds []float64) []float64 {
 	return mean
 }
 
-//lift:gen Chain
+//lift:gen Chain // O(len(field))
 func chain(field []float64, coupling float64) []float64 {
 	up := make([]float64, len(field))
 	for s := range rt.Subsets(len(field)) {
@@ -74,7 +74,7 @@ func chain(field []float64, coupling float64) []float64 {
 	return up
 }
 
-//lift:gen Packed
+//lift:gen Packed // O(len(size)·sums)
 func packed(size []int, room int) []*big.Int {
 	ways := make([]*big.Int, len(size))
 	for x := range ways {
@@ -94,7 +94,7 @@ func packed(size []int, room int) []*big.Int {
 	return ways
 }
 
-//lift:gen Faces
+//lift:gen Faces // O(len(bias)·sides·sums)
 func faces(bias []float64, sides, total int) (table [][]float64, mean []float64) {
 	table, mean = make([][]float64, len(bias)), make([]float64, len(bias))
 	for d := range table {
@@ -117,7 +117,7 @@ func faces(bias []float64, sides, total int) (table [][]float64, mean []float64)
 	return table, mean
 }
 
-//lift:gen Infected
+//lift:gen Infected // O(len(weight) + len(known) + n + (len(known)+n)·groups)
 func infected(n int, known map[int]bool, pull float64) map[int]float64 {
 	weight := map[int]float64{}
 worlds:
@@ -134,7 +134,7 @@ worlds:
 	return weight
 }
 
-//lift:gen Named
+//lift:gen Named // O(groups·n²)
 func named(n, alice, cut int) []float64 {
 	weight := make([]float64, n)
 	for s := range rt.Subsets(n) {
@@ -153,7 +153,7 @@ func named(n, alice, cut int) []float64 {
 	return weight
 }
 
-//lift:gen Bloom
+//lift:gen Bloom // O(inserts²·sums² + sums·log probes)
 func bloom(bits, inserts, probes int) float64 {
 	hits, all := 0.0, 0.0
 	for set := range rt.Assignments(min(inserts, 1000), bits) {
@@ -175,7 +175,7 @@ func bloom(bits, inserts, probes int) float64 {
 	return hits / all
 }
 
-//lift:gen Probed
+//lift:gen Probed // O(n²·sums² + sums²·log size)
 func probed(n, m int) (hits int) {
 	for f := range rt.Assignments(n+2, min(m, 4)) {
 		filter := map[int]bool{}
@@ -193,7 +193,7 @@ func probed(n, m int) (hits int) {
 	return hits
 }
 
-//lift:gen EarlyClash
+//lift:gen EarlyClash // O(n²·sums² + log first)
 func earlyClash(n, m, first int) (count int) {
 	for f := range rt.Assignments(n, m) {
 		seen := map[int]bool{}
@@ -207,7 +207,7 @@ func earlyClash(n, m, first int) (count int) {
 	return count
 }
 
-//lift:gen Sampled
+//lift:gen Sampled // O(n·log n)
 func sampled(n, space, cutoff, least int) float64 {
 	enough, all := 0.0, 0.0
 	for hash := range rt.Assignments(n, space) {
@@ -224,7 +224,7 @@ func sampled(n, space, cutoff, least int) float64 {
 	return enough / all
 }
 
-//lift:gen Stranded
+//lift:gen Stranded // O(hosts·log shards)
 func stranded(hosts, shards int) (total int) {
 	for dark := range rt.Subsets(min(hosts, 4)) {
 		for home := range rt.Assignments(shards, min(hosts, 4)) {

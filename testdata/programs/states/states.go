@@ -12,7 +12,7 @@ func chance(s rt.Set, n int, p float64) float64 {
 	return math.Pow(p, float64(s.Len())) * math.Pow(1-p, float64(n-s.Len()))
 }
 
-//lift:gen Alarm
+//lift:gen Alarm // O(n·sums)
 func alarm(n, run int, p float64) (sum float64) {
 	for failed := range rt.Subsets(n) {
 		streak, rang := 0, false
@@ -33,7 +33,7 @@ func alarm(n, run int, p float64) (sum float64) {
 	return sum
 }
 
-//lift:gen AlarmAtOnce
+//lift:gen AlarmAtOnce // O(n·sums)
 func alarmAtOnce(n, run int, p float64) (sum float64) {
 	for failed := range rt.Subsets(n) {
 		if hasRun(failed, n, run) {
@@ -58,7 +58,7 @@ func hasRun(s rt.Set, n, run int) bool {
 	return false
 }
 
-//lift:gen Longest
+//lift:gen Longest // O(n·sums)
 func longest(n int) []*big.Int {
 	ways := make([]*big.Int, max(n, 0)+1)
 	for k := range ways {
@@ -79,7 +79,7 @@ func longest(n int) []*big.Int {
 	return ways
 }
 
-//lift:gen LongestBelow
+//lift:gen LongestBelow // O(len(flake)·sums)
 func longestBelow(flake []float64, limit int) (sum float64) {
 	for s := range rt.Subsets(len(flake)) {
 		streak, best, w := 0, 0, 1.0
@@ -101,7 +101,7 @@ func longestBelow(flake []float64, limit int) (sum float64) {
 	return sum
 }
 
-//lift:gen Ballot
+//lift:gen Ballot // O(n·sums)
 func ballot(n int) (count int) {
 votes:
 	for yes := range rt.Subsets(n) {
@@ -123,7 +123,7 @@ votes:
 	return count
 }
 
-//lift:gen Ruin
+//lift:gen Ruin // O(n·sums)
 func ruin(n, start, goal int, p float64) (broke, turns float64) {
 	for wins := range rt.Subsets(n) {
 		cash, played := start, 0
@@ -143,7 +143,7 @@ func ruin(n, start, goal int, p float64) (broke, turns float64) {
 	return broke, turns
 }
 
-//lift:gen Bucket
+//lift:gen Bucket // O(n·sums)
 func bucket(n, size, refill int, p float64) (dropped float64) {
 	for arrives := range rt.Subsets(n) {
 		tokens, drops := size, 0
@@ -165,7 +165,7 @@ func bucket(n, size, refill int, p float64) (dropped float64) {
 	return dropped
 }
 
-//lift:gen Breaker
+//lift:gen Breaker // O(n·sums)
 func breaker(n int, healthy, degraded float64) (open float64) {
 	for fails := range rt.Subsets(n) {
 		w, strikes, tripped := 1.0, 0, false
@@ -190,7 +190,7 @@ func breaker(n int, healthy, degraded float64) (open float64) {
 	return open
 }
 
-//lift:gen FirstFailure
+//lift:gen FirstFailure // O(len(p))
 func firstFailure(p []float64) (mean float64) {
 	for fails := range rt.Subsets(len(p)) {
 		w, cost := 1.0, 0.0
@@ -212,7 +212,7 @@ func firstFailure(p []float64) (mean float64) {
 	return mean
 }
 
-//lift:gen SameRoll
+//lift:gen SameRoll // O(n·sides²·sums)
 func sameRoll(n, sides, run int) (count uint64) {
 	for rolls := range rt.Assignments(n, sides) {
 		last, streak, found := -1, 0, false
@@ -231,7 +231,7 @@ func sameRoll(n, sides, run int) (count uint64) {
 	return count
 }
 
-//lift:gen Records
+//lift:gen Records // O(m·n·sums)
 func records(n, m int) (total int) {
 	for f := range rt.Assignments(n, m) {
 		best := -1
@@ -245,7 +245,7 @@ func records(n, m int) (total int) {
 	return total
 }
 
-//lift:gen Gaps
+//lift:gen Gaps // O(n·sums)
 func gaps(n, least int) (count int) {
 	for s := range rt.Subsets(n) {
 		prev, ok := -1, true
@@ -262,7 +262,7 @@ func gaps(n, least int) (count int) {
 	return count
 }
 
-//lift:gen Ranks
+//lift:gen Ranks // O(n·sums)
 func ranks(n int) (total int) {
 	for s := range rt.Subsets(n) {
 		rank := 0
@@ -274,7 +274,7 @@ func ranks(n int) (total int) {
 	return total
 }
 
-//lift:gen Admitted
+//lift:gen Admitted // O(len(size)·sums)
 func admitted(size []int, room int) (total int) {
 	for s := range rt.Subsets(len(size)) {
 		used := 0
@@ -289,7 +289,7 @@ func admitted(size []int, room int) (total int) {
 	return total
 }
 
-//lift:gen Waiting
+//lift:gen Waiting // O(len(length)·sums)
 func waiting(length []int) (total int) {
 	for s := range rt.Subsets(len(length)) {
 		for x := range s.All() {
@@ -303,7 +303,7 @@ func waiting(length []int) (total int) {
 	return total
 }
 
-//lift:gen Pattern
+//lift:gen Pattern // O(n·sums)
 func pattern(n int, want uint8) (count int) {
 	for s := range rt.Subsets(n) {
 		var window uint8
@@ -321,7 +321,7 @@ func pattern(n int, want uint8) (count int) {
 	return count
 }
 
-//lift:gen FinalStreak
+//lift:gen FinalStreak // O(n·sums)
 func finalStreak(n int) (best, sum int) {
 	for s := range rt.Subsets(n) {
 		streak := 0
@@ -336,7 +336,7 @@ func finalStreak(n int) (best, sum int) {
 	return best, sum
 }
 
-//lift:gen ExitBeforePanic
+//lift:gen ExitBeforePanic // O(n·sums)
 func exitBeforePanic(n int, cost []int) (count int) {
 	for s := range rt.Subsets(n) {
 		for x := range n {
@@ -351,7 +351,7 @@ func exitBeforePanic(n int, cost []int) (count int) {
 	return count
 }
 
-//lift:gen SkipsIndex
+//lift:gen SkipsIndex // O(n)
 func skipsIndex(n int, flagged []bool) (count int) {
 	for s := range rt.Subsets(n) {
 		found := false
@@ -365,7 +365,7 @@ func skipsIndex(n int, flagged []bool) (count int) {
 	return count
 }
 
-//lift:gen Backward
+//lift:gen Backward // O(n·sums)
 func backward(n, run int) (count int) {
 	for s := range rt.Subsets(n) {
 		streak := 0
@@ -382,7 +382,7 @@ func backward(n, run int) (count int) {
 	return count
 }
 
-//lift:gen Window
+//lift:gen Window // O((from+n+to)·sums)
 func window(n, from, to int) (count int) {
 	for s := range rt.Subsets(n) {
 		streak := 0
@@ -398,7 +398,7 @@ func window(n, from, to int) (count int) {
 	return count
 }
 
-//lift:gen HasZero
+//lift:gen HasZero // O(len(values))
 func hasZero(n int, values []int) bool {
 	for i := range n {
 		if values[i] == 0 {
@@ -408,7 +408,7 @@ func hasZero(n int, values []int) bool {
 	return false
 }
 
-//lift:gen SumUntil
+//lift:gen SumUntil // O(len(xs) + len(ys))
 func sumUntil(n int, xs, ys []int) (sum int) {
 	for i := range n {
 		if xs[i] < 0 {
@@ -419,7 +419,7 @@ func sumUntil(n int, xs, ys []int) (sum int) {
 	return sum
 }
 
-//lift:gen FirstZero
+//lift:gen FirstZero // O(len(values))
 func firstZero(n int, values []int) int {
 	for i := 1; i < n; i++ {
 		if values[i-1] == 0 {
