@@ -16,8 +16,14 @@ func (fr *frame) call(st *state, instr *ssa.Call) value {
 		return fr.builtin(st, b.Name(), instr)
 	}
 	callee, args := fr.get(st, common.Value), fr.getAll(st, common.Args)
+	if sorted := fr.sortedKeys(st, instr); sorted != nil {
+		return sorted
+	}
 	var returns []edge
-	if common.IsInvoke() {
+	if model, seq := fr.ofSequence(instr); model != nil {
+		args[0] = fr.get(st, seq)
+		returns = fr.follow(*st, model, args)
+	} else if common.IsInvoke() {
 		if typ := fr.typeOf(common.Value); !isInterface(typ) {
 			callee = &boxed{typ, callee}
 		}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/ssa/ssautil"
 
+	"github.com/liftgen/liftgen/internal/term"
 	"github.com/liftgen/liftgen/ssaeval/internal/model"
 )
 
@@ -47,4 +48,54 @@ func calleeName(fn *ssa.Function, pkg *Package) string {
 	}
 	i := 1 + strings.IndexFunc(name[1:], unicode.IsUpper)
 	return strings.ToLower(name[:i]) + "." + name[i:]
+}
+
+// libraryCall returns v as a call of the named function of the standard library, or nil.
+func libraryCall(v ssa.Value, names ...string) (*ssa.Call, *types.Func) {
+	if call, ok := v.(*ssa.Call); ok && call.Call.StaticCallee() != nil {
+		if fn, ok := call.Call.StaticCallee().Object().(*types.Func); ok && slices.Contains(names, fn.Origin().FullName()) {
+			return call, fn.Origin()
+		}
+	}
+	return nil, nil
+}
+
+// ofSequence reads slices.Max(slices.Collect(seq)) and the like as a model's call on
+// seq itself. The slice between would depend on an order that the result does not.
+func (fr *frame) ofSequence(instr *ssa.Call) (model *closure, seq ssa.Value) {
+	call, fn := libraryCall(instr, "slices.Max", "slices.Min", "slices.Contains")
+	if call == nil {
+		return nil, nil
+	}
+	collect, _ := libraryCall(call.Call.Args[0], "slices.Collect")
+	if collect == nil || collect.Block() != call.Block() || !onlyUses(call, collect) {
+		return nil, nil
+	}
+	return instantiate(models().Func("Seq"+fn.Name()), []types.Type{elemType(fr.typeOf(collect))}), collect.Call.Args[0]
+}
+
+// onlyUses reports whether user comes right after v, and nothing else reads v.
+func onlyUses(user, v *ssa.Call) bool {
+	isCode := func(instr ssa.Instruction) bool { _, ok := instr.(*ssa.DebugRef); return !ok && instr != user }
+	instrs := v.Block().Instrs
+	between := instrs[slices.Index(instrs, ssa.Instruction(v))+1 : slices.Index(instrs, ssa.Instruction(user))]
+	return !slices.ContainsFunc(between, isCode) && !slices.ContainsFunc(*v.Referrers(), isCode)
+}
+
+// sortedKeys evaluates slices.Sorted(maps.Keys(m)) as calls for the twin to make, or returns nil.
+func (fr *frame) sortedKeys(st *state, instr *ssa.Call) value {
+	call, sorted := libraryCall(instr, "slices.Sorted")
+	if call == nil {
+		return nil
+	}
+	seq, keys := libraryCall(call.Call.Args[0], "maps.Keys")
+	if seq == nil || seq.Block() != call.Block() {
+		return nil
+	}
+	m := fr.exported(st, fr.get(st, seq.Call.Args[0]), fr.typeOf(seq.Call.Args[0]))
+	if slices.ContainsFunc(m.Free(), (*term.Term).IsWorld) {
+		fr.refuse(term.Unsupported, "it sorts the keys of a map that differs from world to world; range over the map itself")
+	}
+	all := fr.Node(term.Call, fr.GoType(fr.typeOf(seq)), term.Attr{Obj: keys}, m)
+	return fr.imported(term.Named(fr.Node(term.Call, fr.GoType(fr.typeOf(call)), term.Attr{Obj: sorted}, all), "keys"))
 }

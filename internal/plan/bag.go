@@ -97,7 +97,7 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 		}
 	}
 	if st.m == sum && st.v.NonNegative() && st.next == nil {
-		if highest, onlyCompared := s.pastComparisons(st.v, coef); st.before == nil && onlyCompared && s.mayLimit(highest) {
+		if highest, onlyCompared := s.pastComparisons(st.v, coef, s.mayLimit); st.before == nil && onlyCompared {
 			limit = highest
 		} else if !hi.Equals(math.MaxInt64) { // a cap tells the kernel that the sum never falls back
 			limit = s.Plus(s.Size(hi), 1)
@@ -111,16 +111,20 @@ func (s *survey) addKey(b *bag, st *statistic, coef, when *term.Term) {
 	b.stats, b.sums, b.keys = append(b.stats, st), append(b.sums, st.each), append(b.keys, s.key(lo, hi, limit, st.m.Op == term.Max))
 }
 
-// pastComparisons returns a positive number from which on t's tests on v do not
-// change, and whether those tests are all that t knows of v.
-func (p *planner) pastComparisons(v, t *term.Term) (limit *term.Term, onlyCompared bool) {
+// pastComparisons returns a positive number beyond those that t compares v with and
+// that mayLimit accepts, and whether t is the same for every v from there on.
+func (p *planner) pastComparisons(v, t *term.Term, mayLimit func(*term.Term) bool) (limit *term.Term, onlyCompared bool) {
+	t = p.expose(v, t)
 	ts := p.testsOn(v, t)
-	limits, settled := append(slices.Clone(ts.cuts), p.Int(1)), map[*term.Term]*term.Term{}
-	for _, named := range ts.named {
-		limits = append(limits, p.Plus(named, 1))
-	}
+	limits, settled := []*term.Term{p.Int(1)}, map[*term.Term]*term.Term{}
 	for _, atom := range slices.Concat(ts.equals, ts.splits) {
-		settled[atom] = p.NewVar("", term.BoolType)
+		switch test, ok := p.Solve(atom, v); {
+		case !ok || !mayLimit(test.Value):
+		case test.Op == term.Eq:
+			limits, settled[atom] = append(limits, p.Plus(test.Value, 1)), p.False
+		default:
+			limits, settled[atom] = append(limits, test.Value), p.Bool(!test.Holds)
+		}
 	}
 	return p.Max(limits...), !p.Replace(t, settled, v).Uses(v)
 }

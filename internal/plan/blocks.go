@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"slices"
 
@@ -185,12 +186,32 @@ func (s *blockSurvey) perBlock(t *term.Term) (m term.Monoid, each *term.Term) {
 		if m = sum; t.Op == term.Has {
 			m = or
 		}
-		x := s.Element("x", s.Population(term.Range, t.Args[0].Domain.Args[0]))
-		return m, s.overBlock(m, x, s.If(s.Eq(x, t.Args[1]), s.Like(t, t.Args[0], x), s.ZeroOf(t.Type)))
+		return m, s.aboutNamed(t)
 	case t.Op == term.Fold && t.Args[0].Op == term.Range && !t.Args[0].Uses(s.worlds...):
 		return t.MonoidOf(), s.overBlock(t.MonoidOf(), t.Vars[0], t.Args[1])
 	}
 	return m, nil
+}
+
+// aboutNamed returns the answer to a question about a named individual if that is in
+// the step's block, and otherwise false or 0.
+func (s *blockSurvey) aboutNamed(question *term.Term) *term.Term {
+	w, who, zero := question.Args[0], question.Args[1], s.ZeroOf(question.Type)
+	in := &inBlock{blockSurvey: s, named: who, places: map[*term.Term]*term.Term{}}
+	switch {
+	case !s.split[w]:
+	case s.divisor == nil:
+		in.named, in.places[who] = s.Subst(s.label, s.anyone, who), s.below(who)
+	case s.byQuotient():
+		in.named = s.Subst(s.label, s.anyone, who)
+		in.places[who] = s.Sub(who, s.Mul(in.named, s.divisor))
+	default:
+		in.named, in.places[who] = s.Subst(s.label, s.anyone, who), s.Binary(term.Quo, who, s.period())
+	}
+	if in.named.Type != s.current.Type {
+		return nil
+	}
+	return s.If(s.And(s.InRange(who, w.Domain.Args[0]), s.Eq(in.named, s.current)), in.answer(question), zero)
 }
 
 // overBlock folds body over the turns that are about the step's block, or returns nil.
@@ -229,15 +250,21 @@ func (s *blockSurvey) call(b *bag) *term.Term {
 	sums, match := slices.Clone(b.sums), s.True
 	for i, t := range sums {
 		if t.Uses(small...) {
-			lo, hi := s.rangeOf(t, func(m term.Monoid, t *term.Term) *term.Term {
+			present := s.True
+			if i < len(b.stats) && b.stats[i].m.Op == term.Max { // it may be a maximum of nothing, which is far from the rest
+				present = s.Less(s.Int(math.MinInt64), t)
+			}
+			lo, hi := s.rangeOf(t, present, func(m term.Monoid, t *term.Term) *term.Term {
 				t = overSmall(m, t)
 				for _, v := range values {
 					t = s.individuals(m, v, t, false)
 				}
 				return t
 			})
-			v := s.Element("sum", s.Population(term.Range, s.Plus(s.Sub(hi, lo), 1)))
-			sums[i], values = s.Add(lo, v), append(values, v)
+			v := s.Element("sum", s.Population(term.Range, s.Add(s.Plus(s.Sub(hi, lo), 1), s.Indicator(s.Bool(present != s.True)))))
+			if sums[i], values = s.Add(lo, v), append(values, v); present != s.True {
+				sums[i] = s.If(s.LessEq(sums[i], hi), sums[i], s.Int(math.MinInt64))
+			}
 			match = s.And(match, s.Eq(t, sums[i]))
 		}
 	}
@@ -272,15 +299,16 @@ func (s *blockSurvey) call(b *bag) *term.Term {
 		shape, s.Identity(b.mul, typ), s.Operation(b.add, typ), s.Operation(b.mul, typ), s.ForEach(calls, s.step, moves))
 }
 
-// rangeOf returns the least and the greatest value of the Int t under a fold.
-func (s *blockSurvey) rangeOf(t *term.Term, fold func(term.Monoid, *term.Term) *term.Term) (lo, hi *term.Term) {
+// rangeOf returns the least and the greatest value that the Int t has under a fold, where it is present.
+func (s *blockSurvey) rangeOf(t, present *term.Term, fold func(term.Monoid, *term.Term) *term.Term) (lo, hi *term.Term) {
 	iv := t.Bounds()
 	if iv.Within(fewValues) {
 		return s.BigInt(iv.Lo), s.BigInt(iv.Hi)
 	} else if whole, ok := s.wholes[t]; ok {
 		return s.Int(0), whole.step
 	}
-	return s.NonEmpty(fold(term.Monoid{Op: term.Min}, t)), s.NonEmpty(fold(term.Monoid{Op: term.Max}, t))
+	extreme := func(m term.Monoid) *term.Term { return s.NonEmpty(fold(m, s.If(present, t, s.Identity(m, t.Type)))) }
+	return extreme(term.Monoid{Op: term.Min}), extreme(term.Monoid{Op: term.Max})
 }
 
 var fewValues = term.Interval{Lo: big.NewInt(-4), Hi: big.NewInt(4)}

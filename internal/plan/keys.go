@@ -68,10 +68,23 @@ func (p *planner) sourcesIn(t, key *term.Term) (sources []source, ok bool) {
 		return p.sourcesOf(p.Support(t.MonoidOf(), t), key)
 	}
 	sources, ok = p.sourcesOf(p.Support(t.MonoidOf(), body), key)
+	if x.IsWorld() { // the keys may be the same in every world, as those that come from data are
+		for i, s := range sources {
+			sources[i].when, ok = p.True, ok && !p.Tuple(append(domainsOf(s.loops), s.key)...).Uses(x)
+		}
+		return sources, ok
+	}
 	for i, s := range sources {
 		sources[i].loops = slices.Insert(slices.Clone(s.loops), 0, x)
 	}
 	return sources, ok && t.Args[0].Op == term.Range
+}
+
+func domainsOf(loops []*term.Term) (sizes []*term.Term) {
+	for _, x := range loops {
+		sizes = append(sizes, x.Domain.Args[0])
+	}
+	return sizes
 }
 
 // rangesOf returns a source for each way that c can hold, given that when does and
@@ -84,7 +97,9 @@ func (p *planner) rangesOf(c, key, when, lo, hi *term.Term) (sources []source, o
 	case lo != nil && hi != nil && !c.Uses(key):
 		i := p.Element(key.Name, p.Population(term.Range, p.Sub(hi, lo)))
 		return []source{{[]*term.Term{i}, p.And(when, c), p.Add(lo, i)}}, true
-	case !c.Uses(key):
+	case c.Op == term.Trap: // listing the keys must stop the twin too
+		return []source{{nil, p.And(when, c), p.ZeroOf(key.Type)}}, true
+	case c == p.True:
 		return nil, false
 	}
 	atom := c.Top()
@@ -308,7 +323,9 @@ func (p *planner) list(t *term.Term, list func(*term.Term) *term.Term) *term.Ter
 		}
 		return nil
 	case t.Op == term.Fold && t.Args[0].Op == term.Range && !t.IsTurn():
-		if named := p.byExceptions(t.MonoidOf(), t.Vars[0], list(t.Args[1]), p.Fold); named != nil {
+		if flat := p.flattened(t); flat != nil {
+			return list(flat)
+		} else if named := p.byExceptions(t.MonoidOf(), t.Vars[0], list(t.Args[1]), p.Fold); named != nil {
 			return named
 		}
 		return nil
@@ -350,19 +367,33 @@ func (p *planner) listed(t *term.Term) *term.Term {
 	return p.withVariable(t, i, p.Subst(body, key, at))
 }
 
-// overAsked splits a fold whose keys are individuals of a world into one over that
-// population, and one over the keys outside it. Otherwise it returns nil.
+// overAsked splits a fold over an argument's keys, where those are individuals of a
+// world or its values, into one over all of those, and one over the other keys.
+// Otherwise it returns nil.
 func (p *planner) overAsked(t *term.Term) *term.Term {
 	key, body := t.Vars[0], t.Args[1]
-	question := term.Find(body, key, func(u *term.Term) bool {
-		return (u.Op == term.Has || u.Op == term.ValueOf) && u.Args[1] == key && u.Args[0].IsWorld() && body.Uses(u.Args[0])
+	var n *term.Term
+	nobody := map[*term.Term]*term.Term{}
+	term.Walk(body, func(u *term.Term) bool {
+		var asked, size *term.Term
+		if (u.Op == term.Has || u.Op == term.ValueOf) && u.Args[1] == key && u.Args[0].IsWorld() {
+			asked, size = u.Args[0], u.Args[0].Domain.Args[0]
+		} else if u.Op == term.Eq && u.Uses(key) {
+			if value := p.Pinned(u, key); value != nil && value.Op == term.ValueOf && value.Args[0].IsWorld() {
+				asked, size = value.Args[0], p.valuesOf(value.Args[0])
+			}
+		}
+		if asked != nil && body.Uses(asked) && cmp.Or(n, size) == size {
+			n, nobody[u] = size, p.ZeroOf(u.Type)
+		}
+		return u.Uses(key)
 	})
-	if t.Op != term.Fold || question == nil {
+	if t.Op != term.Fold || n == nil || !term.Asks(body, key) && !readsData(body, key) {
 		return nil
 	}
-	m, n := t.MonoidOf(), question.Args[0].Domain.Args[0]
+	m := t.MonoidOf()
 	x, identity := p.Element(key.Name, p.Population(term.Range, n)), p.Identity(m, t.Type)
-	outsider := p.Replace(p.Assume(body, p.Not(p.InRange(key, n))), map[*term.Term]*term.Term{question: p.ZeroOf(question.Type)}, key)
+	outsider := p.Replace(p.Assume(body, p.Not(p.InRange(key, n))), nobody, key)
 	return p.Combine(m,
 		term.Named(p.Fold(m, x, p.If(p.MayBe(key, x), p.Subst(body, key, x), identity)), t.Name),
 		term.Named(p.Fold(m, key, p.If(p.InRange(key, n), identity, outsider)), t.Name))

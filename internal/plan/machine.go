@@ -167,8 +167,8 @@ func (s *sweep) saturate(result *term.Term) {
 			}
 			return t.Kind() != term.Bool
 		})
-		limit, onlyCompared := s.pastComparisons(st.before, s.expose(st.before, s.Tuple(uses...)))
-		if onlyCompared && !limit.Uses(s.vars()...) && len(s.statsIn(limit)) == 0 {
+		isFixed := func(t *term.Term) bool { return !t.Uses(s.vars()...) && len(s.statsIn(t)) == 0 }
+		if limit, onlyCompared := s.pastComparisons(st.before, s.Tuple(uses...), isFixed); onlyCompared {
 			st.each = s.Sub(s.Min(st.next, limit), st.before)
 		}
 	}

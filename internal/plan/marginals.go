@@ -12,11 +12,11 @@ import (
 // individuals with the same data have the same marginal. If it is a sweep, one pass
 // forward and one back give them all.
 
-// marginal lifts a sum over worlds that asks about the variable of an outer loop,
+// marginal lifts a sum over worlds that asks about an individual that an outer loop picks,
 // and knows no more of it. Otherwise it returns nil.
 func (p *planner) marginal(m term.Monoid, w, body *term.Term) *term.Term {
 	question := term.Find(body, w, func(t *term.Term) bool {
-		return (t.Op == term.Has || t.Op == term.ValueOf) && t.Args[0] == w && t.Args[1].Op == term.Var && varies(t.Args[1]) && body.Uses(t.Args[1])
+		return (t.Op == term.Has || t.Op == term.ValueOf) && t.Args[0] == w && varies(t.Args[1]) && outside(t.Args[1], body, w)
 	})
 	if m != sum || question == nil {
 		return nil
@@ -45,7 +45,7 @@ func (p *planner) marginal(m term.Monoid, w, body *term.Term) *term.Term {
 // withValue sums body over the worlds w in which x has a value. It returns nil
 // unless body is a function of the world times one of x and the value.
 func (p *planner) withValue(w, x, value, body *term.Term) *term.Term {
-	zero, own := p.ZeroOf(body.Type), append(value.Free(), x)
+	zero, own := p.ZeroOf(body.Type), slices.DeleteFunc(slices.Clone(p.Tuple(x, value).Free()), isParameter)
 	if body == zero {
 		return zero
 	}

@@ -7,7 +7,8 @@ import (
 	"github.com/liftgen/liftgen/internal/term"
 )
 
-// These rules write a loop over assignments as one over simpler worlds.
+// These rules write a loop over assignments as one over simpler worlds, and bring
+// the loops inside it into a shape for that.
 
 // coarsened returns a fold over assignments that only puts one test to each value
 // as one over the subsets that pass it, or nil. If a of the values pass and b fail,
@@ -100,4 +101,20 @@ func (p *planner) bySplitting(t *term.Term, lift func(*term.Term) *term.Term) *t
 		}
 	}
 	return nil
+}
+
+// flattened returns two nested loops over x and y as one, if the body knows only
+// x·k + y, where k is the number of turns of the inner. Otherwise it returns nil.
+func (p *planner) flattened(t *term.Term) *term.Term {
+	m, x, inner := t.MonoidOf(), t.Vars[0], t.Args[1]
+	if inner.Op != term.Fold || inner.MonoidOf() != m || inner.IsTurn() || inner.Args[0].Op != term.Range || inner.Args[0].Uses(x) || !inner.Uses(x) {
+		return nil
+	}
+	n, k := t.Args[0].Args[0], inner.Args[0].Args[0]
+	i := p.Element(x.Name, p.Population(term.Range, p.Mul(n, k)))
+	body := p.Subst(inner.Args[1], inner.Vars[0], p.Sub(i, p.Mul(x, k)))
+	if body.Uses(x) {
+		return nil
+	}
+	return p.If(p.And(p.Less(p.Int(0), n), p.Less(p.Int(0), k)), term.Named(p.Fold(m, i, body), t.Name), p.Identity(m, t.Type))
 }

@@ -192,7 +192,12 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 			values[v.Old] = s.whole(v, term.Named(v.after(turn), v.Old.Name))
 		}
 	}
-	return s.Substitution(values)
+	at := s.Substitution(values)
+	if !early || s.machine == nil {
+		return at
+	}
+	answer := s.Rewriter(s.atLastTurn)
+	return func(t *term.Term) *term.Term { return at(answer(t)) }
 }
 
 // addWatchFlags gives each watched condition that reads a carried variable a

@@ -1,6 +1,7 @@
 package recur
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -59,8 +60,9 @@ type machine struct {
 	state []*variable
 	scan  *term.Term // over all the turns; the last of its values says whether the loop has left
 	// now writes the state as a function of the turn.
-	now   func(*term.Term) *term.Term
-	alive *term.Term // whether the turn runs
+	now       func(*term.Term) *term.Term
+	alive     *term.Term // whether the turn runs
+	leavesNow *term.Term // whether it is the one that leaves
 }
 
 func (s *solver) hasLeft(scan *term.Term) *term.Term { return s.Proj(scan, len(scan.Type.Elems)-1) }
@@ -130,42 +132,65 @@ func (s *solver) needsOrder(v *variable) (ordered bool) {
 // fewValues is the widest range that counts as small for a part of a state.
 var fewValues = big.NewInt(1 << 16)
 
-// growsSlowly reports whether the Int next is at most one old value plus what
-// does not depend on those. A state that doubles, such as a hash, would tell all
-// the worlds apart.
+// growsSlowly reports whether the Int next changes by no more than the old values do
+// together, unless a bound holds it back. A state that doubles, such as a hash, would
+// tell all the worlds apart.
 func (s *solver) growsSlowly(next *term.Term) bool {
-	olds := s.olds()
-	const bounded, linear = 0, 1 // and more is too fast
-	rates := map[*term.Term]int{}
-	var rate func(t *term.Term) int
-	rate = func(t *term.Term) (r int) {
-		r, known := rates[t]
-		if known || !t.Uses(olds...) || t.Kind() == term.Bool {
-			return r
+	var slope func(t *term.Term) (lo, hi float64) // as all the old values grow by 1
+	slopes := map[*term.Term][2]float64{}
+	slope = func(t *term.Term) (lo, hi float64) {
+		if known, ok := slopes[t]; ok || !t.Uses(s.olds()...) || t.Kind() == term.Bool {
+			return known[0], known[1]
 		}
 		switch iv := t.Bounds(); {
 		case iv.Lo != nil && iv.Hi != nil && new(big.Int).Sub(iv.Hi, iv.Lo).Cmp(fewValues) <= 0, t.Op == term.Import:
 		case t.Op == term.Rem || t.Op == term.Mod:
-			r = rate(t.Args[1])
-		case t.Op == term.BitAnd && slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !u.Uses(olds...) }):
+			lo, hi = slope(t.Args[1])
 		case t.Op == term.Var:
-			r = linear
-		case t.Op == term.Add:
+			lo, hi = 1, 1
+		case t.Op == term.Quo || t.Op == term.Shr:
+			lo, hi = slope(t.Args[0])
+		case t.Op == term.Add, t.Op == term.Mul:
+			lo, hi = s.slopeOfSum(t, slope)
+		case t.Op == term.If, t.Op == term.Min, t.Op == term.Max, t.Op == term.Abs, t.Op == term.BitAnd:
 			for _, arg := range t.Args {
-				r += rate(arg)
+				l, h := slope(arg)
+				lo, hi = min(lo, l), max(hi, h)
 			}
-		case t.Op == term.If, t.Op == term.Min, t.Op == term.Max, t.Op == term.Abs, t.Op == term.Quo, t.Op == term.Shr,
-			t.Op == term.Mul && len(t.Args) == 2 && (t.Args[0].Equals(-1) || rate(t.Args[0])+rate(t.Args[1]) == bounded):
-			for _, arg := range t.Args {
-				r = max(r, rate(arg))
+			if s.isHeldBack(t) {
+				lo, hi = max(lo, -1), min(hi, 1)
 			}
 		default:
-			r = linear + 1
+			hi = math.Inf(1)
 		}
-		rates[t] = r
-		return r
+		slopes[t] = [2]float64{lo, hi}
+		return lo, hi
 	}
-	return rate(next) <= linear
+	lo, hi := slope(next)
+	return -1 <= lo && hi <= 1
+}
+
+func (s *solver) slopeOfSum(t *term.Term, slope func(*term.Term) (lo, hi float64)) (lo, hi float64) {
+	for _, part := range s.Linear(t).Parts {
+		var l, h float64
+		for _, factor := range term.Operands(term.Mul, part.Term) {
+			if l, h = slope(factor); factor != part.Term && (l != 0 || h != 0) {
+				return 0, math.Inf(1)
+			}
+		}
+		coef, _ := part.Coef.Float64()
+		lo, hi = lo+min(coef*l, coef*h), hi+max(coef*l, coef*h)
+	}
+	return lo, hi
+}
+
+// isHeldBack reports whether t is a value with a cap or a mask on it.
+func (s *solver) isHeldBack(t *term.Term) bool {
+	isFixed := func(u *term.Term) bool { return !u.Uses(s.olds()...) }
+	if t.Op == term.If {
+		return !isFixed(t.Args[0]) && slices.ContainsFunc(t.Args[1:], isFixed)
+	}
+	return slices.ContainsFunc(t.Args, isFixed)
 }
 
 // newScan returns the loop that runs a state over all the turns.
@@ -252,8 +277,26 @@ func (s *solver) runMachine(leaves *term.Term) (early, stop *term.Term) {
 	case nil:
 		early = s.hasLeft(m.scan)
 	}
+	m.leavesNow = s.And(m.alive, m.now(leaves))
 	s.subject = "turns"
 	return early, s.foldOver(term.Monoid{Op: term.Add}, s.turns(), s.Indicator(goesOn))
+}
+
+// atLastTurn is the rule that answers each question that the turn which leaves puts to a world.
+func (s *solver) atLastTurn(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+	switch {
+	case !t.Uses(s.index):
+		return t
+	case t.Op != term.Has && t.Op != term.ValueOf && len(t.Vars) == 0:
+		return nil
+	case t.Uses(s.olds()...) || !s.asksWorld(t):
+		return t
+	case t.Kind() == term.Bool:
+		return s.exists(s.turns(), s.And(s.machine.leavesNow, t))
+	case t.Kind() == term.Int && !t.Is(term.MaybeEmpty):
+		return s.foldOver(term.Monoid{Op: term.Add}, s.turns(), s.If(s.machine.leavesNow, t, s.Int(0)))
+	}
+	return t
 }
 
 func (s *solver) varOf(old *term.Term) *variable {

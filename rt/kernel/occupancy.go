@@ -29,6 +29,10 @@ type Bins struct {
 // a product of two is then divided by N! once.
 func Occupancy[T num.Int | num.Rat | num.Real](r *num.Run, b Bins, step func(bin, load, variant int64) (T, Sums)) *Bag[T] {
 	o := newOccupancy[T](r, b)
+	o.withoutSpecial = func() *Bag[T] {
+		b.Keys = []Key{{Cap: 1}}
+		return Occupancy(r, b, step)
+	}
 	if b.M <= 0 {
 		return o.bag(o.identity(1), o.load, false)
 	}
@@ -56,8 +60,9 @@ type occupancy[T any] struct {
 	weights []T // of the moves, times unit/load!
 	owed    T   // N!/unit
 
-	firstWeights [2]T // of the loads 0 and 1
-	graded       bool // whether a higher load weighs other than 1 does
+	withoutSpecial func() *Bag[T] // the same fold, wanting only 0 of its one key
+	firstWeights   [2]T           // of the loads 0 and 1
+	graded         bool           // whether a higher load weighs other than 1 does
 
 	spent, held float64 // nanoseconds and bytes of the tables that every method needs
 }

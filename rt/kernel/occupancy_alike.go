@@ -58,6 +58,7 @@ func (o *occupancy[T]) methods() []powerMethod[T] {
 		{p.priceBinomial(), p.byBinomial},
 		{p.priceFullest(), p.byFullest},
 		{p.priceArrivals(), p.byArrivals},
+		{p.priceComplement(), p.byComplement},
 	}
 }
 

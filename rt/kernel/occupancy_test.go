@@ -45,7 +45,7 @@ func convertStep[T any](step binStep, convert func(num.Int) T) func(bin, load, v
 
 func TestOccupancyAgreesWithEnumeration(t *testing.T) {
 	random, r := seeded(), new(num.Run)
-	tried := [6]int{}
+	tried := [6]int{} // of all methods but the complement
 	for range 3500 {
 		made := makeUpStep(random, random.IntN(3))
 		b := Bins{N: random.Int64N(7), M: random.Int64N(6), Variants: random.Int64N(5) / 2, Alike: random.IntN(4) > 0, Keys: made.keys}
@@ -97,6 +97,19 @@ func TestOccupancyAgreesWithEnumeration(t *testing.T) {
 	}
 	for i, n := range tried {
 		require.Greater(t, n, 50, "method %d", i)
+	}
+}
+
+func TestCollisionsAreAllLessNone(t *testing.T) {
+	r := new(num.Run)
+	for _, c := range [][2]int64{{100, 99}, {100, 365}, {300, 1 << 40}} {
+		n, m := c[0], c[1]
+		none := r.Product(num.I(max(m-n, 0)), num.I(m)).Mul(num.I(Count(n <= m)))
+		bag := Occupancy(r, Bins{N: n, M: m, Alike: true, Keys: []Key{{Lo: 1, Hi: 1, Cap: 1}}}, func(_, load, _ int64) (num.Int, Sums) {
+			return one, Sums{collides(load)}
+		})
+		require.EqualValues(t, 1, bag.Len())
+		require.True(t, bag.Weight(0).Add(none).Eq(r.Pow(num.I(m), num.I(n))), c)
 	}
 }
 

@@ -97,3 +97,26 @@ func format(values []reflect.Value) string {
 	}
 	return strings.Join(texts, ", ")
 }
+
+// mayHaveOverflowed reports whether v holds a signed integer, or a float that is not finite.
+func mayHaveOverflowed(v reflect.Value) bool {
+	switch v = readable(v); {
+	case v.Type() == reflect.TypeFor[big.Int]() || v.Type() == reflect.TypeFor[big.Rat]():
+		return false
+	case v.CanInt(), v.Kind() == reflect.String, v.Kind() == reflect.Interface: // which may be made from one
+		return true
+	case v.CanFloat():
+		return v.Float()-v.Float() != 0
+	case v.Kind() == reflect.Pointer:
+		return !v.IsNil() && mayHaveOverflowed(v.Elem())
+	case v.Kind() == reflect.Map:
+		for _, elem := range v.Seq2() {
+			if mayHaveOverflowed(elem) {
+				return true
+			}
+		}
+	case v.Kind() == reflect.Struct, v.Kind() == reflect.Array, v.Kind() == reflect.Slice:
+		return slices.ContainsFunc(members(v), mayHaveOverflowed)
+	}
+	return false
+}

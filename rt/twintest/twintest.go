@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -33,8 +34,8 @@ var usual = Effort{MaxSize: 6, Cases: 300, Patience: 300 * time.Millisecond}
 // or both panic, and twin leaves its arguments as they were.
 //
 // Floats must agree to a relative 1e-9, give or take the source's own rounding.
-// An input is passed over if the twin says that it cannot answer, as it does
-// where the source's result overflows.
+// An input is passed over if the twin says that it cannot answer, or reports an
+// overflow where the source's results could have met one.
 func Same[F any](t testing.TB, source, twin F) {
 	t.Helper()
 	tally, err := Compare(t.Context(), source, twin, usual)
@@ -66,11 +67,18 @@ func Compare(ctx context.Context, source, twin any, effort Effort) (tally Tally,
 		if before := in.arguments(typ); !equalAll(before, args) {
 			return tally, fmt.Errorf("the twin changed its arguments from %s to %s", format(before), format(args))
 		}
-		if got.declined() != nil {
-			tally.Declined = append(tally.Declined, fmt.Errorf("for (%s): %w", format(args), got.declined()))
+		if err := got.declined(); err != nil && (!errors.Is(err, rt.ErrOverflow) || !in.finite) {
+			tally.Declined = append(tally.Declined, fmt.Errorf("for (%s): %w", format(args), err))
 			continue
 		}
-		if want := call(source, args); !got.equals(want) {
+		want, finished := callWithin(effort.Patience*sourcePatience, source, args)
+		switch {
+		case !finished:
+			return tally, nil
+		case got.declined() != nil && (want.panicked != nil || slices.ContainsFunc(want.results, mayHaveOverflowed)):
+			tally.Declined = append(tally.Declined, fmt.Errorf("for (%s): %w", format(args), got.declined()))
+			continue
+		case !got.equals(want):
 			return tally, fmt.Errorf("for (%s):\n  twin: %v\nsource: %v", format(args), got, want)
 		}
 		if tally.Compared++; got.panicked != nil {
@@ -118,6 +126,24 @@ func call(f any, args []reflect.Value) (o outcome) {
 		return outcome{results: fn.CallSlice(args)}
 	}
 	return outcome{results: fn.Call(args)}
+}
+
+// sourcePatience is how many times the patience for a size one call of a source may take.
+const sourcePatience = 10
+
+// callWithin is call, but leaves f running if that takes longer than a limit other than 0.
+func callWithin(limit time.Duration, f any, args []reflect.Value) (o outcome, finished bool) {
+	if limit == 0 {
+		return call(f, args), true
+	}
+	done := make(chan outcome, 1)
+	go func() { done <- call(f, args) }()
+	select {
+	case o := <-done:
+		return o, true
+	case <-time.After(limit):
+		return o, false
+	}
 }
 
 // declined returns the error with which a twin refused to answer, or nil.

@@ -214,3 +214,32 @@ func MapsEqual[M1, M2 ~map[K]V, K, V comparable](a M1, b M2) bool {
 	}
 	return true
 }
+
+func SeqMax[E ordered](seq func(func(E) bool)) E {
+	return reduceSeq(seq, "slices.Max: empty list", func(x, y E) E { return max(x, y) })
+}
+
+func SeqMin[E ordered](seq func(func(E) bool)) E {
+	return reduceSeq(seq, "slices.Min: empty list", func(x, y E) E { return min(x, y) })
+}
+
+func reduceSeq[E any](seq func(func(E) bool), ifEmpty string, f func(x, y E) E) (result E) {
+	started := false
+	for v := range seq {
+		if started {
+			v = f(result, v)
+		}
+		result, started = v, true
+	}
+	if !started {
+		panic(ifEmpty)
+	}
+	return result
+}
+
+func SeqContains[E comparable](seq func(func(E) bool), v E) (found bool) {
+	for e := range seq {
+		found = found || e == v
+	}
+	return found
+}

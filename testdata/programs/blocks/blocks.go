@@ -2,6 +2,7 @@
 package blocks
 
 import (
+	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -303,4 +304,56 @@ func hottest(n, m, limit int) (hot, coldest int) {
 		coldest += slices.Min(load)
 	}
 	return hot, coldest
+}
+
+//lift:gen OfAKind
+func ofAKind(n, ranks, size int, p float64) (ways map[int]int, mean float64) {
+	ways = map[int]int{}
+	for hand := range rt.Combinations(n, size) {
+		byRank := map[int]int{}
+		for card := range hand.All() {
+			byRank[card%ranks]++
+		}
+		most := 0
+		for _, c := range byRank {
+			most = max(most, c)
+		}
+		ways[most]++
+		mean += p * float64(most)
+	}
+	return ways, mean
+}
+
+//lift:gen ZonesAlive
+func zonesAlive(nodes []Node, need int) (chance map[string]float64, strong int) {
+	chance = map[string]float64{}
+	for up := range rt.Subsets(len(nodes)) {
+		w, alive := 1.0, map[string]int{}
+		for x := range up.All() {
+			w *= 1 - nodes[x].Fail
+			alive[nodes[x].Zone]++
+		}
+		for zone := range alive {
+			chance[zone] += w
+		}
+		if len(alive) > 0 && slices.Max(slices.Collect(maps.Values(alive))) >= need {
+			strong++
+		}
+	}
+	return chance, strong
+}
+
+//lift:gen Pooled
+func pooled(n, size, alice int, p float64) (mass float64) {
+	for sick := range rt.Subsets(n) {
+		hot, columns := map[int]bool{}, 0
+		for x := range sick.All() {
+			hot[x/size] = true
+			columns++
+		}
+		if len(hot) < columns && sick.Has(alice) {
+			mass += chance(sick, n, p)
+		}
+	}
+	return mass
 }

@@ -454,3 +454,34 @@ func listed(n int, vips []int) (sum int, product float64) {
 	}
 	return sum, product
 }
+
+//lift:gen Crafts
+func crafts(drops, items int, recipe map[int]int) (count int) {
+	for loot := range rt.Assignments(drops, items) {
+		bag := map[int]int{}
+		for d := range drops {
+			bag[loot.At(d)]++
+		}
+		ok := true
+		for item, need := range recipe {
+			ok = ok && bag[item] >= need
+		}
+		if ok {
+			count++
+		}
+	}
+	return count
+}
+
+//lift:gen ByName
+func byName(stake map[string]int) map[int]int {
+	names, ways := slices.Sorted(maps.Keys(stake)), map[int]int{}
+	for s := range rt.Subsets(len(names)) {
+		sum := 0
+		for i := range s.All() {
+			sum += max(stake[names[i]], 0)
+		}
+		ways[min(sum, 3)]++
+	}
+	return ways
+}

@@ -239,3 +239,21 @@ func stranded(hosts, shards int) (total int) {
 	}
 	return total
 }
+
+//lift:gen FalsePositive
+func falsePositive(bits, items int) (hits int) {
+	const hashes = 2
+	items, bits = min(items, 2), min(bits, 4)
+	for hash := range rt.Assignments((items+1)*hashes, bits) {
+		filter := make([]bool, bits)
+		for item := range items {
+			for j := range hashes {
+				filter[hash.At(item*hashes+j)] = true
+			}
+		}
+		if filter[hash.At(items*hashes)] && filter[hash.At(items*hashes+1)] {
+			hits++
+		}
+	}
+	return hits
+}

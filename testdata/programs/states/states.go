@@ -428,3 +428,55 @@ func firstZero(n int, values []int) int {
 	}
 	return -1
 }
+
+//lift:gen Series
+func series(n, need int, p float64) (won float64) {
+	for games := range rt.Subsets(n) {
+		us, them := 0, 0
+		for g := range n {
+			if games.Has(g) {
+				us++
+			} else {
+				them++
+			}
+			if us == need || them == need {
+				break
+			}
+		}
+		if us == need {
+			won += chance(games, n, p)
+		}
+	}
+	return won
+}
+
+//lift:gen Stockouts
+func stockouts(days, most, reorder, full int) (lost int) {
+	for demand := range rt.Assignments(days, most) {
+		stock := full
+		for d := range days {
+			sold := min(demand.At(d), stock)
+			lost += demand.At(d) - sold
+			if stock -= sold; stock <= reorder {
+				stock = full
+			}
+		}
+	}
+	return lost
+}
+
+//lift:gen Backoff
+func backoff(tries, base, limit int, p float64) (mean float64) {
+	for fails := range rt.Subsets(tries) {
+		delay, waited := base, 0
+		for i := range tries {
+			if !fails.Has(i) {
+				break
+			}
+			waited += delay
+			delay = min(2*delay, limit)
+		}
+		mean += float64(waited) * chance(fails, tries, p)
+	}
+	return mean
+}
