@@ -115,7 +115,11 @@ func (p *planner) spellRows(t *term.Term, args []*term.Term) *term.Term {
 		if v == identity {
 			c, v = p.spellNot(c), row.Args[2]
 		}
-		total = p.Node(term.If, t.Type, term.Attr{}, c, p.Like(t, total, v), total)
+		with := p.Like(t, total, v)
+		if t.Kind() == term.Word && total.Op == term.Const && v.Op == term.Const { // Go's constants do not wrap
+			with = p.Combine(m, total, v)
+		}
+		total = p.Node(term.If, t.Type, term.Attr{}, c, with, total)
 	}
 	return total
 }

@@ -109,6 +109,22 @@ func (x Rat) Cmp(y Rat) int {
 // Less reports whether x < y.
 func (x Rat) Less(y Rat) bool { return x.Cmp(y) < 0 }
 
+// Min returns the lesser of x and y.
+func (x Rat) Min(y Rat) Rat {
+	if y.Less(x) {
+		return y
+	}
+	return x
+}
+
+// Max returns the greater of x and y.
+func (x Rat) Max(y Rat) Rat {
+	if x.Less(y) {
+		return y
+	}
+	return x
+}
+
 // Eq reports whether x = y.
 func (x Rat) Eq(y Rat) bool { return x.num.Eq(y.num) && x.Denom().Eq(y.Denom()) }
 
