@@ -19,6 +19,7 @@ const (
 	spreadsNaN  nanRule = iota // hi = max(hi, v)
 	skipsNaN                   // if v > hi { hi = v }
 	trapsNaN                   // if v <= hi { continue }; hi = v, where the order decides
+	mixesNaN                   // both of the first two, in one loop
 	distributes                // w += w*r, which is a product only while all is finite
 )
 
@@ -74,7 +75,7 @@ func (f *changeFinder) findAnew(t *term.Term) *change {
 		return f.either(t.Args[0], f.find(t.Args[1]), f.find(t.Args[2]))
 	case f.nan == distributes && t.Op == term.Add:
 		return f.factor(t)
-	case f.nan != spreadsNaN && f.nan != distributes:
+	case f.nan == skipsNaN || f.nan == trapsNaN:
 		return nil
 	case f.Op == term.Mul && t.Op == term.Neg:
 		return f.with(t.Args[0], f.Number(t.Type, -1))
@@ -181,10 +182,39 @@ func (f *changeFinder) comparison(t *term.Term) *change {
 			}
 		}
 	}
+	if u := f.ShareFolds(t); u != t { // v may have been computed twice
+		return f.find(u)
+	}
 	// Tests of other things may stand in the way: take them one at a time.
 	for _, atom := range term.Atoms(c) {
 		if !atom.Uses(f.old) {
 			return f.either(atom, f.find(f.Assume(t, atom)), f.find(f.Assume(t, f.Not(atom))))
+		}
+	}
+	// An earlier update to the same value has merged with this one, so that best is
+	// no longer what the test compares with. Compare with each value it may have.
+	for _, atom := range term.Atoms(c) {
+		if choice := f.choiceIn(atom); choice != nil {
+			with := func(u *term.Term) *term.Term { return f.Replace(atom, map[*term.Term]*term.Term{choice: u}, f.old) }
+			cases := f.If(choice.Args[0], with(choice.Args[1]), with(choice.Args[2]))
+			return f.find(f.If(f.If(cases, f.Restrict(c, atom), f.Restrict(c, f.Not(atom))), v, best))
+		}
+	}
+	return nil
+}
+
+// choiceIn returns an operand of the comparison atom that chooses among values by
+// way of old, or nil.
+func (f *changeFinder) choiceIn(atom *term.Term) *term.Term {
+	for _, arg := range atom.Args {
+		parts := []term.Part{{Term: arg}}
+		if arg.Kind() == term.Int {
+			parts = f.Linear(arg).Parts
+		}
+		for _, part := range parts {
+			if t := part.Term; t.Op == term.If && t.Type == f.old.Type && t.Uses(f.old) {
+				return t
+			}
 		}
 	}
 	return nil
@@ -197,7 +227,7 @@ func (f *changeFinder) tests(v, best *term.Term) []*term.Term {
 		weakly = f.LessEq(v, best)
 	}
 	switch {
-	case v.Kind() != term.Real || f.nan == skipsNaN:
+	case v.Kind() != term.Real || f.nan == skipsNaN || f.nan == mixesNaN:
 		equal := f.Eq(v, best)
 		return []*term.Term{strictly, weakly, f.And(f.Not(equal), strictly), f.Or(equal, strictly)}
 	case f.nan == trapsNaN && f.Op == term.Max:
@@ -219,7 +249,7 @@ func (s *solver) beats(op term.Op, v, best *term.Term) *term.Term {
 // candidate is what v contributes to a Min or Max.
 func (s *solver) candidate(f fold, v *term.Term) *term.Term {
 	switch f.nan {
-	case skipsNaN:
+	case skipsNaN, mixesNaN:
 		return s.If(s.IsNaN(v), s.Identity(f.Monoid, v.Type), v)
 	case trapsNaN:
 		return s.notNaN(v)

@@ -200,7 +200,7 @@ func (s *solver) stateAt(turn *term.Term, early bool) func(*term.Term) *term.Ter
 func (s *solver) addWatchFlags() []*variable {
 	flags := make([]*variable, len(s.watch))
 	for i, c := range s.watch {
-		if s.domain() != term.Forever && c.Uses(s.olds()...) {
+		if _, latched := s.latchesOf(c); s.domain() != term.Forever && c.Uses(s.olds()...) && !latched {
 			old := s.NewVar("panics", term.BoolType)
 			flags[i] = &variable{Var: Var{Old: old, Init: s.False, Next: s.Or(old, c)}}
 			s.vars = append(s.vars, flags[i])
@@ -218,23 +218,24 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 		return s.unordered(term.BoolType, culprit(c, s.olds()...), "whether this panics")
 	case flag != nil && s.followsWorld(flag.Old): // as when || skips an index
 		exactly := s.inOrder(c, "whether the source panics depends on the order of a world's individuals")
-		for _, old := range s.olds() {
-			c = s.Forget(c, old)
-		}
-		return s.And(s.exists(s.turns(), c), exactly)
+		return s.And(s.mayHold(c), exactly)
 	case flag != nil && early == s.False:
-		return s.sequential(flag)
+		return s.And(s.mayHold(c), s.sequential(flag))
 	case flag != nil:
 		return s.Or(s.sequential(flag), s.And(early, atStop(c)))
 	case s.domain().Unordered(): // the panic comes first in some order of the worlds
 		return s.exists(nil, c)
+	case c.Uses(s.olds()...):
+		latches, _ := s.latchesOf(c)
+		return s.everBefore(c, latches, nil, func(c *term.Term) *term.Term { return s.ever(c, nil, early, stop, atStop) })
 	}
-	some := s.exists(s.turns(), s.Assume(c, s.Less(s.Int(0), s.turns())))
+	needs := s.needsInEveryTurn(c)
+	some := s.And(needs, s.exists(s.turns(), s.Assume(c, s.Less(s.Int(0), s.turns()))))
 	if early == s.False || some == s.False {
 		return some
 	}
 	const reason = "whether the source panics before it leaves a loop depends on the order of a world's individuals"
-	first := s.LessEq(s.turn(term.Min, s.turns(), c), stop)
+	first := s.LessEq(s.turn(term.Min, s.turns(), c), s.Assume(stop, needs))
 	switch {
 	case s.machine != nil && (s.asksWorld(c) || s.followsWorld()):
 		first = s.inOrder(c, reason)
@@ -248,4 +249,16 @@ func (s *solver) ever(c *term.Term, flag *variable, early, stop *term.Term, atSt
 // world about each individual in order.
 func (s *solver) followsWorld(ts ...*term.Term) bool {
 	return s.asksWorld(s.stopsAt()) || slices.ContainsFunc(s.group(ts...), func(v *variable) bool { return s.asksWorld(v.Next) })
+}
+
+// needsInEveryTurn returns the cheap tests, such as that a divisor is 0, that c
+// implies whichever turn it holds in. They simplify the search for that turn.
+func (s *solver) needsInEveryTurn(c *term.Term) *term.Term {
+	all := s.True
+	for _, l := range s.Implied(c) {
+		if s.invariant(l.Atom) && !l.Atom.Is(term.Costly|term.Partial) {
+			all = s.And(all, s.Literal(l))
+		}
+	}
+	return all
 }

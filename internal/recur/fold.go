@@ -25,6 +25,7 @@ var monoids = map[term.Kind][]term.Op{
 var floatFolds = []fold{
 	{term.Monoid{Op: term.Max}, skipsNaN}, {term.Monoid{Op: term.Min}, skipsNaN},
 	{term.Monoid{Op: term.Max}, trapsNaN}, {term.Monoid{Op: term.Min}, trapsNaN},
+	{term.Monoid{Op: term.Max}, mixesNaN}, {term.Monoid{Op: term.Min}, mixesNaN},
 	{term.Monoid{Op: term.Mul}, distributes},
 }
 

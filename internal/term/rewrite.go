@@ -238,6 +238,8 @@ func (b *Builder) Assuming(known *Term, vars ...*Term) func(*Term) *Term {
 		switch {
 		case len(vars) > 0 && !t.Uses(vars...):
 			return t
+		case t.Kind() == Int && divisions[t.Op] != nil && facts[t.Args[1]].Within(span(0, 0)):
+			return b.Int(0)
 		case t.Kind() != Bool:
 			return nil
 		}
