@@ -65,7 +65,7 @@ func (c Cluster) Failures() (result []float64) {
 // results in O(c.Nodes·log c.Nodes) arithmetic operations, where
 // unavailable takes O(2^c.Nodes·c.Nodes).
 //
-//lift:sum 16e1e8800f534255
+//lift:sum c3118ab6b8a6e48c
 func (c Cluster) Unavailable(ctx context.Context) (p float64, err error) {
 	defer num.Recover(&err)
 	run := num.Start(ctx)
@@ -77,6 +77,7 @@ func (c Cluster) Unavailable(ctx context.Context) (p float64, err error) {
 		size := max(int64(c.Nodes), 0)
 		v := kernel.Count(present)
 		rest := size - v
+		sum := num.I(int64(c.Nodes)).Sub(num.I(1)).Div(num.I(2)).Add(num.I(1)).Int64()
 		rest2 := num.I(size).Add(num.I(1)).Sub(num.I(v))
 		v2 := run.Real(1).Sub(fails)
 		powers2 := run.Powers(run.Real(1).Sub(fails2))
@@ -85,20 +86,19 @@ func (c Cluster) Unavailable(ctx context.Context) (p float64, err error) {
 		for hasNode := range kernel.Range(&run, num.I(v+1)) {
 			ok := present && hasNode == 1
 			v3 := kernel.Count(ok)
-			v4 := num.I(int64(c.Nodes)).Sub(num.I(2 * v3)).Sub(num.I(1)).Div(num.I(2))
 			fails3 := v2
 			if ok {
 				fails3 = fails
 			}
-			sum := size2.Add(run.IntReal(num.I(-v3))).Add(run.IntReal(num.I(-kernel.Count(present && hasNode != 1))))
-			sum2 := kernel.SumSmooth(&run, num.I(rest), v4.Add(num.I(1)).Max(num.I(0)), rest2, func(k num.Real) num.Real {
-				product := powers.AtCount(k).Mul(powers2.AtCount(sum.Sub(k)))
+			sum2 := size2.Add(run.IntReal(num.I(-v3))).Add(run.IntReal(num.I(-kernel.Count(present && hasNode != 1))))
+			sum3 := kernel.SumSmooth(&run, num.I(rest), num.I(sum).Sub(num.I(v3)).Max(num.I(0)), rest2, func(k num.Real) num.Real {
+				product := powers.AtCount(k).Mul(powers2.AtCount(sum2.Sub(k)))
 				if present {
 					return product.Mul(fails3)
 				}
 				return product
 			})
-			p2 = p2.Add(sum2)
+			p2 = p2.Add(sum3)
 		}
 		p, err = run.Float64(p2), nil
 	})

@@ -27,16 +27,22 @@ func (p *planner) compact(t *term.Term) *term.Term {
 	if t.Kind() != term.Int || t.Is(term.MaybeEmpty|term.Partial) || term.Size(t) < minCompact {
 		return t
 	}
-	leaves := 0
+	if p.periods > 0 { // the whole will be compacted, and its many parts seldom shrink
+		return t
+	}
+	leaves, size, inLeaves := 0, term.Size(t), map[*term.Term]bool{}
+	hopeless := func() bool { return leaves > maxLeaves || len(inLeaves) > size }
 	var tree func(t, known *term.Term) *term.Term
 	tree = func(t, known *term.Term) *term.Term {
+		if hopeless() {
+			return t
+		}
 		atom := firstChoice(t)
 		if atom == nil {
+			leaf := p.horner(t)
+			term.Walk(leaf, func(u *term.Term) bool { inLeaves[u] = true; return true })
 			leaves++
-			return p.horner(t)
-		}
-		if leaves > maxLeaves {
-			return t
+			return leaf
 		}
 		holds, fails := p.And(known, atom), p.And(known, p.Not(atom))
 		then := p.Assume(t, holds)
@@ -51,10 +57,10 @@ func (p *planner) compact(t *term.Term) *term.Term {
 		}
 		return p.If(atom, tree(then, holds), tree(p.Assume(t, fails), fails))
 	}
-	if u := tree(t, p.True); leaves <= maxLeaves && term.Size(u) < term.Size(t) {
+	if u := tree(t, p.True); !hopeless() && term.Size(u) < size {
 		return u
 	}
-	if u := p.horner(t); term.Size(u) < term.Size(t) {
+	if u := p.horner(t); term.Size(u) < size {
 		return u
 	}
 	return t

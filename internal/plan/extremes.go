@@ -12,10 +12,13 @@ import (
 // power of a negative number is monotone for even x and for odd x, so the
 // neighbour of each end is a candidate too.
 func (p *planner) extremes(m term.Monoid, x, body *term.Term) *term.Term {
-	ts := p.testsOn(x, body)
-	if !m.Idempotent() || m.Op == term.BitAnd || m.Op == term.BitOr || body.Kind() == term.Bool || ts.sets {
+	if !m.Idempotent() || m.Op == term.BitAnd || m.Op == term.BitOr || body.Kind() == term.Bool || p.testsOn(x, body).sets {
 		return nil
 	}
+	if !readsData(body, x) && !term.Asks(body, x) {
+		body = p.unnested(x, body)
+	}
+	ts := p.testsOn(x, body)
 	shape := monotony{planner: p, x: x, tests: slices.Concat(ts.equals, ts.splits), needs: p.True, memo: map[*term.Term]bool{}}
 	if !shape.holds(m, body) {
 		return nil
@@ -89,6 +92,10 @@ func (s *monotony) holdsAnew(m term.Monoid, t *term.Term) bool {
 		return !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !s.holds(m, u) })
 	case t.Op == term.Log && t.Kind() == term.Real: // a NaN shows at an end too
 		return s.holds(m, t.Args[0])
+	}
+	if choice := choiceIn(t, s.x); choice != nil {
+		with := func(u *term.Term) *term.Term { return s.Replace(t, map[*term.Term]*term.Term{choice: u}, s.x) }
+		return s.holds(m, s.If(choice.Args[0], with(choice.Args[1]), with(choice.Args[2])))
 	}
 	f := s.seriesOf(t, s.x, s.Plus(s.x.Domain.Args[0], -1))
 	if f == nil || len(f.terms) != 1 {

@@ -58,6 +58,7 @@ func (p *planner) decompose(m term.Monoid, x, body *term.Term, lift kernel) *ter
 		return lift(m, body)
 	}
 	switch {
+	case m.Op == term.BitXor && slices.ContainsFunc(term.Atoms(when), isParity(x)): // see [gatherer.of]
 	case !value.Uses(x):
 		return p.Repeat(m, value, total(p.Int(1)))
 	case isRepetition(m, value) && !value.Args[0].Uses(x):

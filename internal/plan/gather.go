@@ -18,8 +18,15 @@ type tally struct {
 
 // gather lifts a fold by counting its fixed values, or returns nil if it has none.
 func (p *planner) gather(m term.Monoid, x, body *term.Term) *term.Term {
-	if m == sum && body.Kind().Exact() || m.Idempotent() && m != or || body.Kind() == term.Bool && m != or {
+	if m == sum && body.Kind().Exact() || m.Idempotent() && m != or || body.Kind() == term.Bool && m != or && m.Op != term.Xor {
 		return nil
+	}
+	if m.Op == term.Xor {
+		bit := p.gather(term.Monoid{Op: term.BitXor}, x, p.Indicator(body))
+		if bit == nil {
+			return nil
+		}
+		return p.Not(p.Eq(bit, p.Int(0)))
 	}
 	if m == or {
 		if body.Op != term.If && term.Find(body, x, isPrefixCount(x)) != nil || term.Asks(body, x) {
@@ -50,10 +57,18 @@ func (p *planner) gather(m term.Monoid, x, body *term.Term) *term.Term {
 	return p.Combine(m, all, p.individuals(m, x, t.rest, false))
 }
 
-// byCounts is gather where counting is likely to help: for remainders, and for
-// tests that compare x's data with that of an outer individual.
+// byCounts is gather where counting is likely to help: for remainders, for the
+// counts of inner loops, and for tests that compare x's data with that of an outer
+// individual.
 func (p *planner) byCounts(m term.Monoid, x, body *term.Term) *term.Term {
-	if term.Asks(body, x) || readsData(body, x) && !varies(p.Fold(m, x, body)) || !readsData(body, x) && term.Find(body, x, isDivision) == nil {
+	if term.Asks(body, x) || readsData(body, x) && !varies(p.Fold(m, x, body)) {
+		return nil
+	}
+	if !readsData(body, x) && term.Find(body, x, isDivision) == nil { // another rule may want the fold as it is
+		start := p.Fresh(x)
+		if t := p.gather(m, x, body); t != nil && !unliftedSince(t, start) {
+			return t
+		}
 		return nil
 	}
 	if !m.Idempotent() || m == or {
@@ -105,6 +120,12 @@ func (g *gatherer) of(t *term.Term) tally {
 		result.values, result.counts = []*term.Term{t}, []*term.Term{g.Int(1)}
 	case g.m == sum && t.Op == term.Convert && t.Args[0].Kind() == term.Int && t.Args[0].NonNegative():
 		result.values, result.counts = []*term.Term{g.Number(t.Type, 1)}, t.Args
+	case t.Op == term.If && g.m.Op == term.BitXor && slices.ContainsFunc(term.Atoms(t.Args[0]), isParity(g.x)):
+		// Only the parity of a count matters, and [n is odd] has that of n.
+		atoms := term.Atoms(t.Args[0])
+		isEven := atoms[slices.IndexFunc(atoms, isParity(g.x))]
+		n, even, odd := isEven.Args[0].Args[1], g.of(g.Assume(t, isEven)), g.of(g.Assume(t, g.Not(isEven)))
+		result = g.join(even, odd, func(a, b *term.Term) *term.Term { return g.Add(a, g.Mul(n, g.Sub(b, a))) }, g.If(isEven, even.rest, odd.rest))
 	case t.Op == term.If:
 		c, then, els := t.Args[0], g.of(t.Args[1]), g.of(t.Args[2])
 		result = g.join(then, els, func(a, b *term.Term) *term.Term { return g.If(c, a, b) }, g.If(c, then.rest, els.rest))
@@ -128,4 +149,15 @@ func (g *gatherer) join(a, b tally, f func(a, b *term.Term) *term.Term, rest *te
 		joined.counts = append(joined.counts, f(count(a, v), count(b, v)))
 	}
 	return joined
+}
+
+// isParity returns the test for the atoms n&1 == 0 whose n depends on x.
+func isParity(x *term.Term) func(*term.Term) bool {
+	return func(atom *term.Term) bool {
+		if atom.Op != term.Eq || !atom.Args[1].Equals(0) || !atom.Uses(x) {
+			return false
+		}
+		bit := atom.Args[0]
+		return bit.Op == term.BitAnd && len(bit.Args) == 2 && bit.Args[0].Equals(1)
+	}
 }

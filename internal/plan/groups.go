@@ -38,6 +38,9 @@ func (p *planner) readsOf(x, body *term.Term, inner, skip func(*term.Term) bool)
 
 // isKey reports whether t can be the key of a Go map.
 func isKey(t *term.Term) bool {
+	if maybeEmpty(t) {
+		return false
+	}
 	switch t.Kind() {
 	case term.Int:
 		return fitKeys(t)
@@ -148,6 +151,29 @@ func (p *planner) byGroups(m term.Monoid, x, body *term.Term) *term.Term {
 	w, ok := p.windowOf(x, body)
 	if !ok || p.startsInside(w) != p.True {
 		return nil
+	}
+	return p.windowByGroups(m, w)
+}
+
+// windowByGroups is byGroups for a window, which it splits wherever an outer
+// individual cuts it.
+func (p *planner) windowByGroups(m term.Monoid, w window) *term.Term {
+	if !w.body.Uses(w.y) {
+		return p.Repeat(m, w.body, p.sizeOf(w.class))
+	}
+	for _, atom := range p.testsOn(w.y, w.body).splits {
+		if test, _ := p.Solve(atom, w.y); varies(test.Value) {
+			all := p.Identity(m, w.body.Type)
+			for _, holds := range []bool{true, false} {
+				body := p.Assuming(p.Literal(term.Literal{Atom: atom, Holds: holds}), w.y)(w.body)
+				half := p.windowByGroups(m, window{p.below(w.class, test.Value, holds == test.Holds), w.y, w.whole, body})
+				if half == nil {
+					return nil
+				}
+				all = p.Combine(m, all, half)
+			}
+			return all
+		}
 	}
 	reads, ok := p.readsOf(w.y, w.body, func(v *term.Term) bool { return !isParameter(v) }, func(*term.Term) bool { return false })
 	if !ok {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -53,6 +52,9 @@ func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
 	if t := p.byValue(m, x, body); t != nil {
 		return t
 	}
+	if !term.Asks(body, x) && !readsData(body, x) {
+		body = p.positiveDivisors(x, p.quotientsAsCuts(x, body))
+	}
 	for _, body := range slices.Compact([]*term.Term{body, p.expose(x, body)}) {
 		y, population, shifted := p.align(x, body)
 		t := p.switchTable(m, y, population, shifted)
@@ -68,7 +70,10 @@ func (p *planner) overRange(m term.Monoid, x, body *term.Term) *term.Term {
 			return t
 		}
 	}
-	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{p.classes, p.writeOut, p.withinData, p.byRemainder, p.byTarget, p.byMerging, p.byCounts, p.join, p.byGroups} {
+	for _, lift := range []func(m term.Monoid, x, body *term.Term) *term.Term{
+		p.classes, p.writeOut, p.withinData, p.byRemainder, p.byTarget, p.byMerging, p.byCounts, p.join, p.byGroups,
+		p.pastFallbacks, p.byCoefficients, p.remaindersFirst, p.byNestedTests, p.byCuts,
+	} {
 		if t := lift(m, x, body); t != nil {
 			return t
 		}
@@ -89,41 +94,6 @@ func (p *planner) writeOut(m term.Monoid, x, body *term.Term) *term.Term {
 	return all
 }
 
-// withinData lifts a fold that may run past the end of the slices that it reads, or
-// returns nil. Out there the source has panicked or left, and every element is zero.
-func (p *planner) withinData(m term.Monoid, x, body *term.Term) *term.Term {
-	n := x.Domain.Args[0]
-	if p.passesOverData(n) || varies(n) || term.Asks(body, x) {
-		return nil
-	}
-	var ends []*term.Term
-	beyond := p.Rewrite(body, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
-		if !t.Uses(x) {
-			return t
-		} else if t.Op != term.Index || t.Args[0].Kind() != term.Opaque || varies(t.Args[0]) || !isSlice(t.Args[0].Type.Go) {
-			return nil
-		}
-		coef, d, ok := p.Affine(t.Args[1], x)
-		if !ok || !coef.Equals(1) || varies(d) {
-			return nil
-		}
-		ends = append(ends, p.Sub(p.Len(t.Args[0]), d))
-		return p.ZeroOf(t.Type)
-	})
-	if len(ends) == 0 || readsData(beyond, x) || p.LessEq(n, p.Max(ends...)) == p.True || p.worlds {
-		return nil
-	}
-	end := p.Size(p.Min(n, p.Max(ends...)))
-	p.tables = append(p.tables, end)
-	y, z := p.Element(x.Name, p.Population(term.Range, end)), p.Element(x.Name, p.Population(term.Range, p.Sub(n, end)))
-	return p.Combine(m, p.individuals(m, y, p.Subst(body, x, y), false), p.individuals(m, z, p.Subst(beyond, x, p.Add(end, z)), false))
-}
-
-func isSlice(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Slice)
-	return ok
-}
-
 // varyingSize counts the subterms of t that depend on a loop's variable.
 func varyingSize(t *term.Term) (n int) {
 	term.Walk(t, func(t *term.Term) bool {
@@ -137,11 +107,15 @@ func varyingSize(t *term.Term) (n int) {
 
 // align renumbers the turns of a loop that asks its sets about ±x + d, as one
 // does that counts down or from 1, so that it asks about the new variable.
+// A loop that asks no set is renumbered to suit its divisions.
 func (p *planner) align(x, body *term.Term) (y *term.Term, population class, aligned *term.Term) {
 	n := x.Domain.Args[0]
 	population = class{lo: p.Int(0), hi: n}
 	who := p.anchor(x, p.directly(x, body))
-	if who == nil || who == x {
+	if who == nil {
+		who = p.dividend(x, body)
+	}
+	if who == x {
 		return x, population, body
 	}
 	coef, d, ok := p.Affine(who, x)
@@ -149,6 +123,26 @@ func (p *planner) align(x, body *term.Term) (y *term.Term, population class, ali
 		return x, population, body
 	}
 	return p.renumber(x, body, coef, d)
+}
+
+// dividend returns the ±x + d that body divides, or x if there is none or x is one.
+func (p *planner) dividend(x, body *term.Term) *term.Term {
+	if readsData(body, x) || term.Asks(body, x) {
+		return x
+	}
+	var all []*term.Term
+	term.Walk(body, func(t *term.Term) bool {
+		if isDivision(t) && t.Args[0].Uses(x) {
+			if coef, _, ok := p.Affine(t.Args[0], x); ok && (coef.Equals(1) || coef.Equals(-1)) && p.Less(t.Args[0], p.Int(0)) == p.False {
+				all = append(all, t.Args[0])
+			}
+		}
+		return t.Uses(x)
+	})
+	if len(all) == 0 || slices.Contains(all, x) {
+		return x
+	}
+	return all[0]
 }
 
 // isQuestion reports whether t asks a world about the individual or the value Args[1].
@@ -197,6 +191,9 @@ func (p *planner) expose(x, body *term.Term) *term.Term {
 				break
 			}
 			u, rest := t.Args[i], p.Combine(t.MonoidOf(), slices.Delete(slices.Clone(t.Args), i, i+1)...)
+			if gap := p.Sub(rest, u); !gap.Uses(x) { // min(n-x, k-x) needs no test
+				return p.Add(u, p.Combine(t.MonoidOf(), gap, p.Int(0)))
+			}
 			if t.Op == term.Min {
 				return expose(p.If(p.Less(u, rest), u, rest))
 			}
@@ -209,6 +206,9 @@ func (p *planner) expose(x, body *term.Term) *term.Term {
 // liftChoice turns an atom about "if c then a else b" into a choice of atoms,
 // if x is among the values chosen.
 func (p *planner) liftChoice(atom, x *term.Term, expose func(*term.Term) *term.Term) *term.Term {
+	if readsData(atom, x) && !term.Asks(atom, x) { // no test on x can come of it
+		return atom
+	}
 	for _, arg := range atom.Args {
 		if arg.Kind() != term.Int {
 			continue

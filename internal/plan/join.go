@@ -38,7 +38,8 @@ type window struct {
 func (p *planner) windowOf(x, body *term.Term) (w window, ok bool) {
 	n := x.Domain.Args[0]
 	w = window{class{lo: p.Int(0), hi: n}, x, n, body}
-	if index := term.Find(body, x, func(t *term.Term) bool { return t.Op == term.Index && t.Args[1].Uses(x) }); index != nil {
+	isOwn := func(t *term.Term) bool { return t.Op == term.Index && t.Args[1].Uses(x) && !readsData(t.Args[1], x) }
+	if index := term.Find(body, x, isOwn); index != nil {
 		if coef, d, ok := p.Affine(index.Args[1], x); ok && outerIndividual(d) != nil && outside(d, p.Tuple(body, n), x) {
 			w.y, w.class, w.body = p.renumber(x, body, coef, d)
 		}
@@ -172,8 +173,11 @@ func (j *joiner) conjunction(m term.Monoid, t *term.Term) []pairTerm {
 	u := pairTerm{keep: when, ofY: j.Assume(t, when)}
 	for _, l := range j.Implied(when) {
 		if c := j.Literal(l); j.signed(c) != nil {
-			u.comparisons, u.keep = append(u.comparisons, c), j.Restrict(u.keep, c)
+			u.comparisons, u.keep = append(u.comparisons, c), j.Assume(u.keep, c)
 		}
+	}
+	if maybeEmpty(u.ofY) {
+		return nil
 	}
 	if (m.Op == term.Min || m.Op == term.Max) && u.ofY.Kind() == term.Int && u.ofY.Uses(j.x) { // max (a + b) = a + max b
 		u.ofY, u.ofX = j.partsOf(u.ofY, j.y)
@@ -184,7 +188,7 @@ func (j *joiner) conjunction(m term.Monoid, t *term.Term) []pairTerm {
 		}
 		j.needs = append(j.needs, j.finite(u.ofX), j.finite(u.ofY))
 	}
-	if u.keep.Uses(j.x) || u.ofY.Uses(j.x) || u.ofY.Is(term.MaybeEmpty) {
+	if u.keep.Uses(j.x) || u.ofY.Uses(j.x) {
 		return nil
 	}
 	return []pairTerm{u}

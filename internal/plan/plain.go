@@ -33,7 +33,7 @@ func (p *planner) racing(c *term.Term) *term.Term {
 	return p.Rewrite(c, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
 		if !t.Is(term.Looping) {
 			return t
-		} else if t.Op != term.Fold || !t.IsPlain() || t.Monoid != term.Min || !p.passesOverData(t.Args[0].Args[0]) || term.Asks(t.Args[1], t.Vars[0]) {
+		} else if t.Op != term.Fold || !t.IsPlain() || t.Monoid != term.Min || !p.passesOverData(t.Args[0].Args[0]) && !p.readsOwn(t) || term.Asks(t.Args[1], t.Vars[0]) {
 			return nil
 		}
 		return p.Fallback(p.Plain(t.MonoidOf(), t.Vars[0], rewrite(t.Args[1]), nil))
@@ -79,7 +79,7 @@ func (p *planner) mayStay(t *term.Term, loops map[*term.Term]*term.Term) bool {
 		return false
 	case p.worlds: // the twin is polynomial in any case
 		return true
-	case p.passesOverData(n):
+	case p.passesOverData(n) || p.readsOwn(t):
 		// Data for each turn of another such loop is fine, but the same data again is quadratic.
 		again := slices.ContainsFunc(t.Free(), func(v *term.Term) bool {
 			return loops[v] != nil && loops[v].Args[0].Op == term.Range && loops[v].Args[0].Args[0].Op != term.Const &&
@@ -229,4 +229,14 @@ func (p *planner) whyUncounted(t, s *term.Term) *term.Refusal {
 		why.Reason = fmt.Sprintf("the world %s is used as a whole, and only counts are kept of it; use its methods", s.Name)
 	}
 	return why
+}
+
+// unliftedSince reports whether t has a loop of unbounded length that failed to
+// lift after the variable v was made.
+func unliftedSince(t, v *term.Term) (found bool) {
+	walkUsual(t, func(u *term.Term) bool {
+		found = found || u.IsPlain() && u.ID() > v.ID() && u.Args[0].Op == term.Range && u.Args[0].Args[0].Op != term.Const
+		return u.Is(term.Looping)
+	})
+	return found
 }

@@ -173,7 +173,7 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 	case t.Op == term.Tabulate:
 		return p.tabulated(p.Map(t, lift))
 	case t.Op == term.If && slices.ContainsFunc(t.Args, func(u *term.Term) bool { return u.Op == term.Panic }):
-		return p.Rebuild(t, []*term.Term{p.racing(p.attempted(t.Args[0], lift)), lift(t.Args[1]), lift(t.Args[2])})
+		return p.Rebuild(t, []*term.Term{p.Or(p.outOfData(t.Args[0], lift), p.racing(p.attempted(t.Args[0], lift))), lift(t.Args[1]), lift(t.Args[2])})
 	case t.Op != term.Fold && t.Op != term.Iterate:
 		return nil
 	}

@@ -46,6 +46,8 @@ func (p *planner) prepare(t *term.Term, prepare func(*term.Term) *term.Term) *te
 			return prepare(all)
 		} else if whole := p.widened(t); whole != nil {
 			return prepare(whole)
+		} else if count := p.counted(t); count != nil {
+			return prepare(count)
 		} else if coarse := p.coarsened(t); coarse != nil {
 			return prepare(coarse)
 		}

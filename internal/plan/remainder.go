@@ -58,3 +58,78 @@ func (p *planner) lowBits(t *term.Term) *term.Term {
 	}
 	return nil
 }
+
+// quotientsAsCuts writes each test of a quotient n/d, for an n = a·x + b that is
+// not negative, as tests of n, which need no period. With k = |d|,
+//
+//	n/k < v  ⇔  n < v·k,    -(n/k) < v  ⇔  n ≥ (1-v)·k.
+//
+// An outer loop could not solve v·k for its individual unless k is a constant.
+func (p *planner) quotientsAsCuts(x, body *term.Term) *term.Term {
+	cut := p.Rewrite(body, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		if !t.Uses(x) || len(t.Vars) > 0 || t.Op == term.Filter {
+			return t
+		} else if !isIntTest(t) {
+			return nil
+		}
+		with, _ := p.partsOf(t.Args[0], x)
+		quotient := p.Linear(with).Parts[0].Term
+		if quotient.Op != term.Quo || quotient.Args[1].Uses(x) || p.Less(quotient.Args[0], p.Int(0)) != p.False {
+			return nil
+		}
+		n, d, q := quotient.Args[0], quotient.Args[1], p.NewVar("q", term.IntType)
+		atom := p.Replace(t, map[*term.Term]*term.Term{quotient: q}, x)
+		if atom.Op == term.Const {
+			return atom
+		}
+		test, ok := p.Solve(atom.Top(), q)
+		if _, _, affine := p.Affine(n, x); !affine || !ok || atom.Uses(x) || d.Op != term.Const && varies(p.Tuple(test.Value, d)) {
+			return nil
+		}
+		k, negative := p.modulus(d), p.Less(d, p.Int(0))
+		below := func(v *term.Term) *term.Term { return p.Less(n, p.Mul(v, k)) }
+		var holds *term.Term
+		if v := test.Value; test.Op == term.Eq {
+			v = p.If(negative, p.Neg(v), v)
+			holds = p.And(test.When, p.Not(below(v)), below(p.Plus(v, 1)))
+		} else {
+			holds = p.Eq(p.Eq(below(p.If(negative, p.Sub(p.Int(1), v), v)), p.Not(negative)), p.Bool(test.Holds))
+		}
+		then, els := p.Branches(atom, atom.Top())
+		return p.If(holds, then, els)
+	})
+	if term.Find(cut, x, func(t *term.Term) bool { return isDivision(t) && t.Args[1].Op != term.Const }) != nil {
+		return body // the period stays, and each class would have to go through it
+	}
+	return cut
+}
+
+// positiveDivisors divides by |d| rather than d wherever the sign makes no
+// difference, if body divides x by d. That saves a test of the sign in every class.
+func (p *planner) positiveDivisors(x, body *term.Term) *term.Term {
+	division := term.Find(body, x, func(t *term.Term) bool { return isDivision(t) && !t.Args[1].Uses(x) && !t.Args[1].NonNegative() })
+	if division == nil || !outside(division.Args[1], body, x) {
+		return body
+	}
+	d := division.Args[1]
+	k := p.modulus(d)
+	return p.Rewrite(body, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case (t.Op == term.Rem || t.Op == term.Mod) && t.Args[1] == d:
+			return p.Binary(t.Op, rewrite(t.Args[0]), k)
+		case t.Op == term.Eq && t.Args[0].Kind() == term.Int && t.Args[1].Equals(0):
+			total := p.Int(0)
+			for _, part := range p.Linear(t.Args[0]).Parts {
+				if part.Term.Op != term.Quo || part.Term.Args[1] != d {
+					return nil
+				}
+				total = p.Add(total, p.Mul(p.BigInt(part.Coef.Num()), p.Binary(term.Quo, rewrite(part.Term.Args[0]), k)))
+			}
+			return p.Eq(total, t.Args[1])
+		}
+		return nil
+	})
+}
+
+// modulus returns |d| for a divisor d. Division by 0 has panicked, so any will do for that.
+func (p *planner) modulus(d *term.Term) *term.Term { return p.Max(p.Unary(term.Abs, d), p.Int(1)) }

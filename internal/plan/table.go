@@ -173,6 +173,7 @@ type table struct {
 	x       *term.Term
 	roster  roster
 	classes int
+	divides bool // whether the body divides x
 }
 
 // switchTable lifts the fold of body over the population, or returns nil if
@@ -192,7 +193,7 @@ func (p *planner) switchTable(m term.Monoid, x *term.Term, population class, bod
 		}
 		others = p.Replace(others, settled, x)
 	}
-	t := &table{planner: p, m: m, x: x, roster: p.rosterOf(population, named)}
+	t := &table{planner: p, m: m, x: x, roster: p.rosterOf(population, named), divides: term.Find(body, x, isDivision) != nil}
 	rest := t.class(population, others)
 	if rest == nil {
 		return nil

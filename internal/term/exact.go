@@ -178,6 +178,9 @@ var divisions = map[Op]func(z, x, y *big.Int) *big.Int{
 
 // Binary returns op(x, y) for Ints, where op is Quo, Rem, Div, Mod, Shr or GCD.
 func (b *Builder) Binary(op Op, x, y *Term) *Term {
+	if t := b.withoutMultiples(op, x, y); t != nil {
+		return t
+	}
 	if x.NonNegative() && y.NonNegative() { // the two kinds of division agree
 		op = cmp.Or(map[Op]Op{Div: Quo, Mod: Rem}[op], op)
 	}
@@ -199,6 +202,29 @@ func (b *Builder) Binary(op Op, x, y *Term) *Term {
 		}
 	}
 	return b.Node(op, IntType, Attr{}, x, y)
+}
+
+// withoutMultiples simplifies a division that rounds down by a constant k, or
+// returns nil: (k·a + c)/k is a + c/k, and (k·a + c)%k is c%k.
+func (b *Builder) withoutMultiples(op Op, x, k *Term) *Term {
+	if k.Op != Const || k.Num.Sign() <= 0 || op != Div && op != Mod && (op != Quo && op != Rem || !x.NonNegative()) {
+		return nil
+	}
+	a := Linear{Const: ratZero}
+	for _, p := range b.Linear(x).Parts {
+		if coef := new(big.Rat).Quo(p.Coef, k.Num); coef.IsInt() {
+			a.Parts = append(a.Parts, Part{coef, p.Term})
+		}
+	}
+	if len(a.Parts) == 0 || k.Equals(1) {
+		return nil
+	}
+	whole := b.FromLinear(IntType, a)
+	c := b.Sub(x, b.Mul(k, whole))
+	if op == Rem || op == Mod {
+		return b.Binary(Mod, c, k)
+	}
+	return b.Add(whole, b.Binary(Div, c, k))
 }
 
 // Pow returns xⁿ. The exponent is an Int or, if x is a float, of x's type.
