@@ -55,7 +55,7 @@ var liftable = []Family{
 
 	lifts("pairs/equal", pairs(pair.sameKey, pair.oneSided)),
 	lifts("pairs/order", pairs(pair.inOrder, pair.sameKey, pair.oneSided)),
-	lifts("pairs/other", pairs(pair.tangled, pair.inOrder, pair.sameKey)),
+	lifts("pairs/other", groupedPairs(pair.tangled, pair.inOrder, pair.sameKey)),
 
 	lifts("subsets/counts", survey{world: subsets, lead: setCounts, weights: setWeights}.draw),
 	lifts("subsets/overlap", survey{world: twoSubsets, lead: of(overlap), others: of(setSize, outerSetSize, namedIsMarked), weights: of(chance, exponential(overlap))}.draw),

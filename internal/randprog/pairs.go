@@ -5,6 +5,9 @@ type pair struct {
 	*gen
 	left, right population
 	x, y        variable
+	// grouped is set if no join answers the tests. The manual then promises
+	// functions of their data only.
+	grouped bool
 }
 
 // A pairTest is a kind of condition on a pair.
@@ -12,10 +15,15 @@ type pairTest func(pair) expr
 
 // pairs returns a family of loops over pairs that have the first kind of test,
 // and perhaps the rest.
-func pairs(tests ...pairTest) func(*gen) stmt {
+func pairs(tests ...pairTest) func(*gen) stmt { return pairLoops(false, tests) }
+
+// groupedPairs is pairs for tests that no join answers.
+func groupedPairs(tests ...pairTest) func(*gen) stmt { return pairLoops(true, tests) }
+
+func pairLoops(grouped bool, tests []pairTest) func(*gen) stmt {
 	return func(g *gen) stmt {
 		left := g.described("people")
-		p := pair{g, left, left, g.individual(), g.individual()}
+		p := pair{g, left, left, g.individual(), g.individual(), grouped}
 		inner := span{to: left.size}
 		switch g.between(0, 3) {
 		case 1:
@@ -95,7 +103,11 @@ func (p pair) level() expr {
 
 func (p pair) term() expr {
 	a, b := p.ints()
-	return pick(p.gen, num(1), mul(a, b), mul(sub(a, b), sub(a, b)), apply(intType, "min", a, b), sub(p.x, p.y), add(a, b), num(1))
+	gap := sub(p.x, p.y)
+	if p.grouped {
+		gap = sub(a, b)
+	}
+	return pick(p.gen, num(1), mul(a, b), mul(sub(a, b), sub(a, b)), apply(intType, "min", a, b), gap, add(a, b), num(1))
 }
 
 func (p pair) real() expr {
