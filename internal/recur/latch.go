@@ -58,8 +58,11 @@ func (s *solver) everBefore(c *term.Term, open, unset []latch, ever func(c *term
 	holds, n := ever(c), s.turns()
 	for _, l := range unset {
 		sets := s.Assume(l.sets, s.needsInEveryTurn(c))
-		inTime := s.Or(s.Not(s.exists(n, sets)), s.LessEq(s.turn(term.Min, n, c), s.turn(term.Min, n, sets)))
-		holds = s.And(holds, s.Not(s.Eq(l.Init, l.value)), inTime)
+		first := s.LessEq(s.turn(term.Min, n, c), s.turn(term.Min, n, sets))
+		if slices.ContainsFunc(first.Free(), (*term.Term).IsWorld) {
+			first = s.Attempt(first, "whether the source panics before it sets a flag depends on the order of a world's individuals")
+		}
+		holds = s.And(holds, s.Not(s.Eq(l.Init, l.value)), s.Or(s.Not(s.exists(n, sets)), first))
 	}
 	return holds
 }
