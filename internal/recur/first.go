@@ -26,7 +26,7 @@ func (s *solver) findFirstThenFold(v *variable, scalars, nexts map[*variable]*te
 			stays := s.Subst(nexts[flag], was, seen)
 			atFirst := s.Subst(nexts[v], was, s.Not(seen))
 			first := change{candidate, s.Assume(atFirst, candidate)}
-			if stays != seen || s.Assume(atFirst, s.Not(candidate)) != old || s.Tuple(candidate, first.by, s.Subst(later, old, v.Init)).Uses(running...) {
+			if stays != seen || candidate != s.True && s.Assume(atFirst, s.Not(candidate)) != old || s.Tuple(candidate, first.by, s.Subst(later, old, v.Init)).Uses(running...) {
 				continue
 			}
 			for _, solve := range []func(recurrence, change, *term.Term) func(n *term.Term) *term.Term{s.firstOf, s.totalOf, s.bestOf} {
