@@ -56,3 +56,33 @@ func (a Assignment) next(m int) (Assignment, bool) {
 	}
 	return a, false
 }
+
+// maxPermuted is the greatest n for which n! is below 2⁴⁰.
+const maxPermuted = 14
+
+// Permutations yields each of the n! assignments that give the individuals 0..n-1
+// the values 0..n-1, one each, in no specified order. A negative n is an empty
+// population, which has one.
+//
+// It panics with an error that wraps [ErrTooLarge] if n is more than 14.
+func Permutations(n int) iter.Seq[Assignment] {
+	if n = max(n, 0); n > maxPermuted {
+		panic(tooMany(fmt.Sprintf("Permutations(%d)", n), fmt.Sprintf("%d! permutations", n)))
+	}
+	width := bits.Len(uint(max(n-1, 0)))
+	return func(yield func(Assignment) bool) {
+		var extend func(x int, values, used uint64) bool
+		extend = func(x int, values, used uint64) bool {
+			if x == n {
+				return yield(Assignment{n, width, values})
+			}
+			for v := range uint64(n) {
+				if used>>v&1 == 0 && !extend(x+1, values|v<<(x*width), used|1<<v) {
+					return false
+				}
+			}
+			return true
+		}
+		extend(0, 0, 0)
+	}
+}

@@ -151,7 +151,7 @@ func (ev *evaluator) equalCase(st *state, u, v value) *term.Term {
 		if y, ok := v.(*term.Term); ok && x.Kind() == term.Set {
 			i := ev.Element("i", ev.Population(term.Range, ev.Max(ev.population(x), ev.population(y))))
 			return ev.Not(ev.Fold(term.Monoid{Op: term.Or}, i, ev.Not(ev.Eq(ev.Has(x, i), ev.Has(y, i)))))
-		} else if ok && x.Kind() == term.Assignment {
+		} else if ok && (x.Kind() == term.Assignment || x.Kind() == term.Graph) {
 			break
 		} else if ok && x.Type == y.Type {
 			return ev.Eq(ev.compared(x, y))

@@ -18,7 +18,7 @@ func (ev *evaluator) imported(t *term.Term) value {
 		return t
 	case term.RealType:
 		return ev.Convert(ev.Import(t, term.FloatType, ""), typ)
-	case term.SetType, term.AssignmentType:
+	case term.SetType, term.AssignmentType, term.GraphType:
 		return &poison{&term.Refusal{Category: term.Unsupported,
 			Reason: "this world comes from outside the function, so nothing is known of it; loop over the worlds here, or pass the counts that matter"}}
 	default:

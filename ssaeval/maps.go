@@ -38,7 +38,7 @@ func (ev *evaluator) mapKey(st *state, typ types.Type, k value) *term.Term {
 // anyKey returns a variable that ranges over the keys that m could have.
 func (ev *evaluator) anyKey(st *state, m value, typ types.Type) *term.Term {
 	key, name := core(typ).(*types.Map).Key(), "map"
-	if kind := ev.keyType(typ).Kind; kind == term.Set || kind == term.Assignment {
+	if kind := ev.keyType(typ).Kind; kind == term.Set || kind == term.Assignment || kind == term.Graph {
 		ev.refuse(term.Unsupported, "the keys of this map are worlds, so it has an entry for each; use a count as the key")
 	}
 	ev.refs(st, m, func(r *ref, _ *term.Term) value {

@@ -114,6 +114,8 @@ func (ev *evaluator) scalar(t types.Type) *term.Type {
 		return term.SetType
 	case isNamed(t, RuntimePath, "Assignment"):
 		return term.AssignmentType
+	case isNamed(t, RuntimePath, "Graph"), isNamed(t, RuntimePath, "Relation"):
+		return term.GraphType
 	}
 	switch u := core(t).(type) {
 	case *types.Basic:

@@ -12,7 +12,7 @@ import (
 
 // LoopsOverWorlds reports whether fn is one of package rt's iterators over worlds.
 func LoopsOverWorlds(fn *types.Func) bool {
-	return fn.Pkg() != nil && fn.Pkg().Path() == RuntimePath && slices.Contains([]string{"Subsets", "Combinations", "Assignments"}, fn.Name())
+	return fn.Pkg() != nil && fn.Pkg().Path() == RuntimePath && slices.Contains([]string{"Subsets", "Combinations", "Assignments", "Permutations", "Graphs", "Relations"}, fn.Name())
 }
 
 // world evaluates a call of package rt, or returns nil.
@@ -25,6 +25,8 @@ func (ev *evaluator) world(st *state, fn *types.Func, args []value) value {
 			seq.args = append(seq.args, arg(i))
 		}
 		return seq
+	case fn.Signature().Recv() != nil && ev.scalar(fn.Signature().Recv().Type()) == term.GraphType:
+		return ev.ofGraph(st, name, arg(0), args[1:])
 	case name == "Has":
 		return ev.Has(arg(0), arg(1))
 	case name == "Len":
@@ -33,6 +35,31 @@ func (ev *evaluator) world(st *state, fn *types.Func, args []value) value {
 		return ev.ValueOf(arg(0), arg(1))
 	}
 	return nil
+}
+
+// ofGraph evaluates a method of a Graph or a Relation.
+func (ev *evaluator) ofGraph(st *state, method string, g *term.Term, args []value) *term.Term {
+	switch method {
+	case "Has":
+		return ev.Edge(g, ev.termOf(st, args[0]), ev.termOf(st, args[1]))
+	case "Len":
+		return ev.OfGraph(term.Edges, g)
+	case "Connected":
+		return ev.OfGraph(term.Connected, g)
+	}
+	ev.fault(st, ev.isLopsided(g), "Acyclic of a relation between populations of different sizes")
+	return ev.OfGraph(term.Acyclic, g)
+}
+
+// isLopsided returns whether the two populations of a relation differ in size.
+func (ev *evaluator) isLopsided(g *term.Term) *term.Term {
+	switch {
+	case g.Op == term.If:
+		return ev.If(g.Args[0], ev.isLopsided(g.Args[1]), ev.isLopsided(g.Args[2]))
+	case g.IsWorld():
+		return ev.Not(ev.Eq(ev.Size(g.Domain.Args[0]), ev.Size(g.Domain.Args[1])))
+	}
+	return ev.False
 }
 
 func (ev *evaluator) size(set *term.Term) *term.Term {
@@ -58,6 +85,12 @@ func (fr *frame) iterate(st *state, seq *sequence, yield value) {
 		member = fr.Eq(fr.size(l.index), seq.args[1].(*term.Term))
 	case "Assignments":
 		l.index = fr.Element("", fr.Assignments(n, seq.args[1].(*term.Term)))
+	case "Permutations":
+		l.index = fr.Element("", fr.Pairs(term.Permutations, n, n))
+	case "Graphs":
+		l.index = fr.Element("", fr.Pairs(term.Graphs, n, n))
+	case "Relations":
+		l.index = fr.Element("", fr.Pairs(term.Relations, n, seq.args[1].(*term.Term)))
 	case "All":
 		l.index = fr.Element("", fr.Population(term.Range, fr.population(n)))
 		member = fr.Has(n, l.index)

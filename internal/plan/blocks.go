@@ -27,7 +27,10 @@ const blockCount, blockSize = "blocks", "block"
 // byBlocks lifts the fold t over worlds, which is as the source has it, or returns nil.
 func (p *planner) byBlocks(t *term.Term, lift func(*term.Term) *term.Term) *term.Term {
 	m := t.MonoidOf()
-	worlds, body := p.joint(t)
+	worlds, body := p.joint(t, maxJoint)
+	if slices.ContainsFunc(worlds, isOverPairs) {
+		return nil
+	}
 	for _, blocks := range p.partitionsIn(worlds, body) {
 		for split := range 1 << len(worlds) { // which of the worlds have individuals in blocks
 			if (split == 0) != (blocks.label == nil) {
@@ -46,10 +49,10 @@ func (p *planner) byBlocks(t *term.Term, lift func(*term.Term) *term.Term) *term
 }
 
 // joint reads t as one fold over the worlds of several loops.
-func (p *planner) joint(t *term.Term) (worlds []*term.Term, body *term.Term) {
+func (p *planner) joint(t *term.Term, most int) (worlds []*term.Term, body *term.Term) {
 	m, w := t.MonoidOf(), t.Vars[0]
 	worlds, body = []*term.Term{w}, t.Args[1]
-	for len(worlds) < maxJoint {
+	for len(worlds) < most {
 		inner := term.Find(body, w, func(u *term.Term) bool { return u.Op == term.Fold && u.Vars[0].IsWorld() })
 		if inner == nil || inner.MonoidOf() != m || inner.Type != t.Type || inner.Args[0].Uses(worlds...) {
 			break
@@ -275,12 +278,8 @@ func (s *blockSurvey) call(b *bag) *term.Term {
 		}
 		return s.individuals(b.mul, s.step, s.ifFinite(weight), false)
 	}
-	count, digits := s.Int(1), map[*term.Term]*term.Term{}
-	move := s.NewVar("move", term.IntType)
-	for _, v := range values {
-		radix := s.Size(v.Domain.Args[0])
-		digits[v], count = s.Size(s.Binary(term.Rem, s.Binary(term.Quo, move, count), radix)), s.Mul(count, radix)
-	}
+	move, digits := s.Bounded("move", term.Interval{Lo: bits.Lo, Hi: term.Int64s.Hi}), map[*term.Term]*term.Term{}
+	count := s.digitsOf(move, values, digits)
 	at, possible := s.Substitution(digits), overSmall(or, match)
 	handle := s.HandleOf("*Bag", typ)
 	for i := range sums {

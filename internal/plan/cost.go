@@ -43,7 +43,7 @@ func (c Cost) String() string {
 
 // Exponential reports whether c grows as fast as 2ⁿ.
 func (c Cost) Exponential() bool {
-	return slices.ContainsFunc(slices.Concat(c...), func(factor string) bool { return strings.Contains(factor, "^") })
+	return slices.ContainsFunc(slices.Concat(c...), func(factor string) bool { return strings.ContainsAny(factor, "^!") })
 }
 
 // Below reports whether c grows more slowly than other.
@@ -191,6 +191,10 @@ func turnsOf(domain *term.Term) []string {
 			values = strings.Join(growth(domain.Args[1], map[*term.Term][]string{}), "·")
 		}
 		return []string{values + "^" + strings.Join(factors, "·")}
+	case domain.Op == term.Permutations && len(factors) > 0:
+		return []string{strings.Join(factors, "·") + "!"}
+	case (domain.Op == term.Graphs || domain.Op == term.Relations) && len(factors) > 0:
+		return []string{"2^(" + strings.Join(append(factors, growth(domain.Args[1], map[*term.Term][]string{})...), "·") + ")"}
 	case domain.Op == term.Subsets && len(factors) > 1:
 		return []string{"2^(" + strings.Join(factors, "·") + ")"}
 	case domain.Op == term.Subsets && len(factors) == 1:

@@ -112,6 +112,12 @@ func (d *describer) operation(t *term.Term) phrase {
 		return word(d.operand(t.Args[0], token.HighestPrec) + "[" + d.operand(t.Args[1], 0) + "]")
 	case term.Has:
 		return word(d.operand(t.Args[0], token.HighestPrec) + ".Has(" + d.operand(t.Args[1], 0) + ")")
+	case term.Edge:
+		return word(d.operand(t.Args[0], token.HighestPrec) + ".Has(" + d.list(t.Args[1:], ", ", 0) + ")")
+	case term.Edges:
+		return word(d.operand(t.Args[0], token.HighestPrec) + ".Len()")
+	case term.Connected, term.Acyclic:
+		return word(d.operand(t.Args[0], token.HighestPrec) + "." + t.Op.String() + "()")
 	case term.ValueOf:
 		return word(d.operand(t.Args[0], token.HighestPrec) + ".At(" + d.operand(t.Args[1], 0) + ")")
 	case term.Preimage:

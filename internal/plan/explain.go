@@ -89,6 +89,7 @@ func totalName(fold *term.Term) string {
 
 // kernelPlans describes the kernels, each before those that it may call on.
 var kernelPlans = []struct{ kernel, plan, depends string }{
+	{"Graphs", "vertices that are alike are counted together, by their kind and by the counts of their pairs so far", histograms},
 	{"Occupancy", "the values are filled one at a time, with a weight for each value of the statistics", sums},
 	{"Marginals", "the individuals are taken in order and then in reverse, which answers for all of them at once", sums},
 	{"SweepBlocks", "each block of individuals is a small world, and the blocks are taken in order, with a weight for each value of the statistics", sums},
@@ -101,6 +102,8 @@ var kernelPlans = []struct{ kernel, plan, depends string }{
 	{"Label", "the keys are hashed, and one pass answers for every turn of the outer loop", ""},
 	{"Position", "running totals answer for every turn of the outer loop", ""},
 }
+
+const histograms = "histograms is the number of ways to deal the vertices among their kinds and counts, a polynomial in their number; the twin estimates it before it starts"
 
 const sums = "sums is the number of values that the statistics take together; the twin bounds it from the data before it starts"
 
@@ -152,6 +155,11 @@ func (p *planner) statistics(s, body *term.Term) (kept []string) {
 			} else if term.Find(t.Args[1], s, func(u *term.Term) bool { return slices.ContainsFunc(u.Args, isFiniteTest) }) == nil {
 				kept = append(kept, monoidNames[t.Monoid]+"("+p.describe(t.Args[1])+")")
 			}
+			return false
+		case t.Op == term.Edges || t.Op == term.Connected || t.Op == term.Acyclic:
+			kept = append(kept, p.describe(t))
+		case t.Op == term.Fold && t.Name != "" && t.Name != term.EndsEarly && !t.Vars[0].IsWorld() && isOverPairs(s):
+			kept = append(kept, t.Name)
 			return false
 		case t.Op != term.Has && t.Op != term.Card && t.Op != term.ValueOf:
 		case slices.ContainsFunc(t.Args, func(set *term.Term) bool { return term.WorldOf(set) == s }):

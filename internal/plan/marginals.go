@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"go/types"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/term"
@@ -93,10 +92,7 @@ func (p *planner) factored(t *term.Term, vars []*term.Term) (with, without *term
 // marginals returns the weight of the sweep's focus, from the operands of a kernel.Sweep that fills b.
 func (s *sweep) marginals(b *bag, cost string, operands []*term.Term) *term.Term {
 	typ, sums := b.weight.Type, s.NewVar("sums", s.HandleOf("Sums"))
-	keys := s.Node(term.Cast, s.GoType(types.NewArray(types.Typ[types.Int64], maxKeys)), term.Attr{}, sums)
-	when, worth := b.worth(func(i int) *term.Term {
-		return s.FromInt64(s.Node(term.Index, s.Int64Type(), term.Attr{}, keys, s.Int(int64(i))))
-	})
+	when, worth := b.worth(func(i int) *term.Term { return s.FromInt64(s.sumAt(sums, i)) })
 	zero := s.ZeroOf(typ)
 	all := s.Kernel(s.HandleOf("*Marginal", typ), "Marginals", cost, s.steps,
 		append(operands, zero, s.Closure(s.Int(1), []*term.Term{sums}, s.If(when, worth, zero), when))...)

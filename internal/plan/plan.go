@@ -187,8 +187,15 @@ func (p *planner) lift(t *term.Term, lift func(*term.Term) *term.Term) *term.Ter
 			return lift(u)
 		}))
 	}
-	m, x, body := t.MonoidOf(), t.Vars[0], lift(t.Args[1])
+	m, x := t.MonoidOf(), t.Vars[0]
 	p.Site, t.Name = source.Site, source.Name
+	if x.IsWorld() {
+		if result := p.liftGraphs(t, lift); result != nil {
+			return result
+		}
+	}
+	body := lift(t.Args[1])
+	p.Site = source.Site
 	var result *term.Term
 	if x.IsWorld() {
 		result = p.liftWorlds(t, body, lift)

@@ -15,7 +15,7 @@ import (
 // a subset of k stands for aᵏ bⁿ⁻ᵏ assignments.
 func (p *planner) coarsened(t *term.Term) *term.Term {
 	m, w, body := t.MonoidOf(), t.Vars[0], t.Args[1]
-	if w.Kind() != term.Assignment {
+	if t.Args[0].Op != term.Assignments {
 		return nil
 	}
 	n := w.Domain.Args[0]

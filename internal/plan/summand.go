@@ -203,14 +203,14 @@ func (s *separator) power(base, exponent *term.Term) []summand {
 		return nil
 	}
 	// In p^k·q^(n-k), each step that takes a q away is made up for by all the others.
-	if lo := each.Bounds().Lo; lo != nil && lo.Sign() < 0 && lo.BitLen() < 8 {
-		each, rest = s.Sub(each, s.BigInt(lo)), s.Add(rest, s.Mul(s.BigInt(lo), s.Size(s.steps)))
-	}
 	for _, part := range s.Linear(each).Parts {
 		if most, ok := s.wholes[part.Term]; ok && part.Coef.Sign() < 0 {
 			coef := s.BigInt(part.Coef.Num())
 			each, rest = s.Sub(each, s.Mul(coef, most.step)), s.Add(rest, s.Mul(coef, most.all))
 		}
+	}
+	if lo := each.Bounds().Lo; lo != nil && lo.Sign() < 0 && lo.BitLen() < 8 {
+		each, rest = s.Sub(each, s.BigInt(lo)), s.Add(rest, s.Mul(s.BigInt(lo), s.Size(s.steps)))
 	}
 	needs := s.And(s.always(s.mayRaise(base, each)), s.mayRaise(base, rest))
 	if len(s.statsIn(needs)) > 0 {

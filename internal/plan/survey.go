@@ -48,6 +48,8 @@ type survey struct {
 	maxKeys int        // the most that a bag has had
 
 	wholes map[*term.Term]whole // for the counts of a step that has several individuals
+	// testsSteps says that each step tests its own weight, as it is too costly to try them all beforehand.
+	testsSteps bool
 	// bag returns the call of a kernel that fills b, or nil.
 	bag func(b *bag) *term.Term
 }
@@ -273,7 +275,7 @@ func (s *survey) keptFinite(factor *term.Term) *term.Term {
 	finite := s.finite(factor)
 	if slices.ContainsFunc(s.locals, func(v *term.Term) bool { return v.IsWorld() && finite.Uses(v) }) {
 		return factor // the step tests its sum over those worlds
-	} else if slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.before != nil && finite.Uses(st.before) }) {
+	} else if s.testsSteps && finite.Uses(s.vars()...) || slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.before != nil && finite.Uses(st.before) }) {
 		return s.If(finite, factor, s.Trap(factor.Type, infiniteWeight))
 	}
 	s.needs = s.And(s.needs, s.always(finite))

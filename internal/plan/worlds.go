@@ -1,10 +1,6 @@
 package plan
 
-import (
-	"cmp"
-
-	"github.com/liftgen/liftgen/internal/term"
-)
+import "github.com/liftgen/liftgen/internal/term"
 
 // liftWorlds lifts the fold t over worlds, whose body is lifted as given. If that
 // leaves no good way, it goes back to the body as the source has it.
@@ -20,12 +16,21 @@ func (p *planner) liftWorlds(t, body *term.Term, lift func(*term.Term) *term.Ter
 	p.explaining = false
 	if blocks := p.byBlocks(t, lift); blocks != nil {
 		return blocks
+	} else if graphs := p.overGraphs(t, true, lift); graphs != nil {
+		return graphs
 	} else if p.splitting || p.refusalIn(result, w) == nil {
 		return result
 	}
 	defer func() { p.splitting = false }()
 	p.splitting = true
-	return cmp.Or(p.bySplitting(t, lift), result)
+	if split := p.bySplitting(t, lift); split != nil {
+		return split
+	} else if w.Kind() == term.Assignment { // it may take each individual to another
+		if related := lift(p.asRelation(t.MonoidOf(), []*term.Term{w}, 0, t.Args[1])); p.check(related) == nil {
+			return related
+		}
+	}
+	return result
 }
 
 func triesChoices(t *term.Term) (found bool) {

@@ -227,8 +227,10 @@ func (b *Builder) Element(name string, domain *Term) *Term {
 	switch domain.Op {
 	case Subsets:
 		v = b.NewVar(name, SetType)
-	case Assignments:
+	case Assignments, Permutations:
 		v = b.NewVar(name, AssignmentType)
+	case Graphs, Relations:
+		v = b.NewVar(name, GraphType)
 	case Keys:
 		v = b.newKey(name, domain)
 	case Range, Classes:

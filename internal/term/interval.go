@@ -249,7 +249,7 @@ func rawBounds(t *Term) Interval {
 		if domain := t.Args[0].Domain; domain != nil {
 			return upTo(domain.Args[1].bounds, -1)
 		}
-	case Choose, GCD, Sqrt, Denom, PowMod:
+	case Edges, Choose, GCD, Sqrt, Denom, PowMod:
 		return naturals
 	case Fold:
 		return foldBounds(t)

@@ -66,6 +66,11 @@ type Setting struct {
 
 // Struct returns a literal of one of package kernel's structs. Zero fields are left out.
 func (b *Builder) Struct(name string, settings ...Setting) *Term {
+	return b.GenericStruct(b.HandleOf(name), settings...)
+}
+
+// GenericStruct is Struct for a type that may have type arguments.
+func (b *Builder) GenericStruct(typ *Type, settings ...Setting) *Term {
 	var names []string
 	var values []*Term
 	for _, s := range settings {
@@ -73,7 +78,7 @@ func (b *Builder) Struct(name string, settings ...Setting) *Term {
 			names, values = append(names, s.Name), append(values, v)
 		}
 	}
-	return b.Node(Composite, b.HandleOf(name), Attr{Text: strings.Join(names, " ")}, b.operands(values)...)
+	return b.Node(Composite, typ, Attr{Text: strings.Join(names, " ")}, b.operands(values)...)
 }
 
 // Closure returns a function of params that a kernel calls about n times.

@@ -33,6 +33,11 @@ const (
 	Preimage // assignment, value: the set of those that have it
 	Filter   // a variable, a condition on it: the set of those that satisfy it
 
+	Edge      // graph or relation, x, y
+	Edges     // graph or relation: how many it has
+	Connected // graph
+	Acyclic   // graph or relation
+
 	// Monoids. A Bool is an If, so And, Or and Xor are only a Fold's Monoid.
 	Add
 	Mul
@@ -110,20 +115,23 @@ const (
 	Apply // operands of Func
 
 	// Domains, and the loops over them.
-	Range       // n: the integers in [0, n)
-	Forever     // the integers from 0
-	Subsets     // n: the subsets of [0, n)
-	Assignments // n, m: the functions from [0, n) to [0, m)
-	Keys        // the zero key: see [Builder.Keys]
-	Classes     // n, N named individuals, cuts: a representative and a size for each class of [0, n)
-	Binomials   // n, lo, hi, in, out: each k in [lo, hi), weighted C(n,k) inᵏ outⁿ⁻ᵏ
-	Card        // n, sets: how many of [0, n) are in all the sets
-	Before      // n, N sets, more sets: how many pairs y < x < n have y in the first and x in the others
-	Fold        // domain | body, combined by Monoid
-	Iterate     // domain, initial values | stop, next values: see [Builder.Iterate]
-	Tabulate    // length | element
-	Collect     // a Tabulate of triples (key, value, whether it is present): a new Go map
-	Update      // array, then triples (condition, index, value): only as a next value of Iterate
+	Range        // n: the integers in [0, n)
+	Forever      // the integers from 0
+	Subsets      // n: the subsets of [0, n)
+	Assignments  // n, m: the functions from [0, n) to [0, m)
+	Graphs       // n, n: the undirected graphs on [0, n)
+	Relations    // n, m: the sets of pairs from [0, n) and [0, m)
+	Permutations // n, n: the one-to-one functions from [0, n) to itself
+	Keys         // the zero key: see [Builder.Keys]
+	Classes      // n, N named individuals, cuts: a representative and a size for each class of [0, n)
+	Binomials    // n, lo, hi, in, out: each k in [lo, hi), weighted C(n,k) inᵏ outⁿ⁻ᵏ
+	Card         // n, sets: how many of [0, n) are in all the sets
+	Before       // n, N sets, more sets: how many pairs y < x < n have y in the first and x in the others
+	Fold         // domain | body, combined by Monoid
+	Iterate      // domain, initial values | stop, next values: see [Builder.Iterate]
+	Tabulate     // length | element
+	Collect      // a Tabulate of triples (key, value, whether it is present): a new Go map
+	Update       // array, then triples (condition, index, value): only as a next value of Iterate
 
 	// Calls of package kernel. Their integers are Go's int64s.
 	Kernel    // a Range that says what it costs, then operands of the function Text, after the run unless N is 1
@@ -153,4 +161,4 @@ func (op Op) traits() Trait {
 func (op Op) Unordered() bool { return op.OverWorlds() || op == Keys }
 
 // OverWorlds reports whether op is a domain of worlds.
-func (op Op) OverWorlds() bool { return op == Subsets || op == Assignments }
+func (op Op) OverWorlds() bool { return Subsets <= op && op <= Permutations }

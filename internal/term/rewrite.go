@@ -171,6 +171,12 @@ func (b *Builder) Rebuild(t *Term, args []*Term) *Term {
 		return b.Population(t.Op, args[0])
 	case Assignments:
 		return b.Assignments(args[0], args[1])
+	case Graphs, Relations, Permutations:
+		return b.Pairs(t.Op, args[0], args[1])
+	case Edge:
+		return b.Edge(args[0], args[1], args[2])
+	case Edges, Connected, Acyclic:
+		return b.OfGraph(t.Op, args[0])
 	case Card:
 		return b.Card(args[0], args[1:]...)
 	case Fold:

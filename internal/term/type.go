@@ -19,6 +19,7 @@ const (
 	String          // a string
 	Set             // a set of individuals
 	Assignment      // a value for each individual
+	Graph           // a set of pairs of individuals
 	Opaque          // a value of the Go type Type.Go
 	Record          // one value of each of Type.Elems
 	Array           // values of Type.Elems[0], by index
@@ -45,6 +46,7 @@ var (
 	WordType       = &Type{Kind: Word}
 	StringType     = &Type{Kind: String}
 	AssignmentType = &Type{Kind: Assignment}
+	GraphType      = &Type{Kind: Graph}
 	CursorType     = &Type{Kind: Cursor}
 	SetType        = &Type{Kind: Set}
 	domainType     = &Type{Kind: Domain}

@@ -82,6 +82,6 @@ func (b *Builder) disjoint(s, t *Term) bool {
 func Asks(t, x *Term) bool {
 	return Find(t, x, func(t *Term) bool {
 		return (t.Op == Has || t.Op == ValueOf || t.Op == Preimage) && t.Args[1].Uses(x) || t.Op == Card && t.Args[0].Uses(x) ||
-			t.Op == Filter || t.IsPlain() && t.Args[0].Uses(x) && slices.ContainsFunc(t.Body(), func(u *Term) bool { return Asks(u, t.Vars[0]) })
+			t.Op == Filter || t.Op == Edge || t.IsPlain() && t.Args[0].Uses(x) && slices.ContainsFunc(t.Body(), func(u *Term) bool { return Asks(u, t.Vars[0]) })
 	}) != nil
 }

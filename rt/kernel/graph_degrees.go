@@ -1,0 +1,275 @@
+package kernel
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// A vertex is in a state: its cell, and the tally of its pairs so far. What the
+// other pairs can weigh depends only on how many vertices are in each state. So one
+// vertex is taken out, with each choice of links to the rest, and the sum for each
+// histogram is kept. Taking the vertex that has the least room left keeps the
+// histograms few: about n^(d-1) for graphs of degree d.
+//
+// An acyclic relation has a source. By inclusion and exclusion, the sum over those is
+//
+//	Σ (-1)^(|S|+1) (those in which all of S are sources), over the sets S ≠ ∅,
+//
+// and the vertices of S are then taken out as before, with no links that lead to them.
+
+// A histogram counts the vertices in each state.
+type histogram []int32
+
+// dead is the state from which no tally with a weight can be reached.
+const dead = -1
+
+type eliminator[E any] struct {
+	*solver[E]
+	acyclic bool
+	states  []state       // in the order in which vertices are taken out
+	numbers [][]int       // of the states, by cell and tally
+	moves   [][][]move[E] // by the states of the vertex and of the other; nil until needed
+	known   map[string]E
+	key     []byte
+}
+
+type state struct {
+	cell, tally int
+	source      bool // whether it is in S; those follow all the others, in the same order
+	room        int  // the states that it can reach
+}
+
+// A move is all the links that do the same to two vertices.
+type move[E any] struct {
+	self   []int // the next state of the vertex, by its state
+	other  int
+	idle   bool // whether it leaves the vertex's counts as they are
+	forX   Sums
+	weight E
+	power  func(int64) E
+}
+
+func (s *solver[E]) eliminator(acyclic bool) *eliminator[E] {
+	e := &eliminator[E]{solver: s, acyclic: acyclic, known: map[string]E{}}
+	s.r.Leave(s.r.Enter(float64(len(s.cells))*float64(s.tallies)*float64(s.tallies), rangeCost))
+	for c := range s.cells {
+		e.numbers = append(e.numbers, slices.Repeat([]int{dead}, s.tallies))
+		if !acyclic || s.cells[c].option&1 == 0 {
+			e.states = append(e.states, e.liveStates(c)...)
+		}
+	}
+	slices.SortStableFunc(e.states, func(a, b state) int { return cmp.Compare(a.room, b.room) })
+	for i, st := range e.states {
+		e.numbers[st.cell][st.tally] = i
+	}
+	if acyclic {
+		for _, st := range e.states {
+			st.source = true
+			e.states = append(e.states, st)
+		}
+	}
+	s.r.Reserve(float64(len(e.states))*float64(len(e.states)), 24)
+	e.moves = square[[]move[E]](len(e.states))
+	return e
+}
+
+// liveStates returns the states of a cell that are not dead.
+func (e *eliminator[E]) liveStates(c int) (states []state) {
+	var steps []Sums
+	for _, l := range slices.Concat(e.links[c]...) {
+		if l.forX != (Sums{}) && !slices.Contains(steps, l.forX) {
+			steps = append(steps, l.forX)
+		}
+	}
+	reach := func(tally int) []int {
+		e.r.Poll()
+		reached, seen := []int{tally}, map[int]bool{tally: true}
+		for i := 0; i < len(reached); i++ {
+			for _, step := range steps {
+				if next := e.advance(reached[i], &step); !seen[next] {
+					reached, seen[next] = append(reached, next), true
+				}
+			}
+		}
+		return reached
+	}
+	for _, tally := range reach(0) {
+		reached := reach(tally)
+		if slices.ContainsFunc(reached, func(t int) bool { return !e.isZero(e.cells[c].weights[t]) }) {
+			states = append(states, state{cell: c, tally: tally, room: len(reached)})
+		}
+	}
+	if len(steps) == 0 && len(states) > 0 { // it has no counts of its own, so the others gain by going first
+		states[0].room = e.tallies + 1
+	}
+	return states
+}
+
+// after returns a state after some increments.
+func (e *eliminator[E]) after(i int, by *Sums) int {
+	st := e.states[i]
+	next := e.numbers[st.cell][e.advance(st.tally, by)]
+	if st.source && next != dead {
+		return next + len(e.states)/2
+	}
+	return next
+}
+
+// movesOf returns the moves between a vertex of the same cell and kind as state i, and one
+// in state j. Those that leave the first's counts alone come last.
+func (e *eliminator[E]) movesOf(i, j int) []move[E] {
+	if e.moves[i][j] != nil {
+		return e.moves[i][j]
+	}
+	moves := []move[E]{}
+	for _, l := range e.links[e.states[i].cell][e.states[j].cell] {
+		other := e.after(j, &l.forY)
+		if other == dead || e.isZero(l.weight) || e.acyclic && (l.number&2 != 0 || l.number&1 != 0 && e.states[j].source) {
+			continue
+		}
+		if k := slices.IndexFunc(moves, func(m move[E]) bool { return m.other == other && m.forX == l.forX }); k >= 0 {
+			moves[k].weight = e.add(moves[k].weight, l.weight)
+		} else {
+			moves = append(moves, move[E]{other: other, forX: l.forX, idle: l.forX == Sums{}, weight: l.weight})
+		}
+	}
+	slices.SortStableFunc(moves, func(a, b move[E]) int { return int(Count(a.idle) - Count(b.idle)) })
+	for k := range moves {
+		moves[k].power = e.powers(moves[k].weight)
+		for i := range e.states {
+			moves[k].self = append(moves[k].self, e.after(i, &moves[k].forX))
+		}
+	}
+	e.moves[i][j] = moves
+	return moves
+}
+
+func (e *eliminator[E]) isOpen(c int) bool { return e.numbers[c][0] != dead }
+
+func (e *eliminator[E]) all() E {
+	e.admit(1)
+	return e.deal(e.isOpen, e.ofCells)
+}
+
+// admit fails if the histograms are surely too many, each taking so many operations.
+// The rest of the estimate is left until they are met.
+func (e *eliminator[E]) admit(ops float64) {
+	open := 0.0
+	for _, st := range e.states {
+		open += float64(Count(st.room > 2 && st.room <= e.tallies && !st.source))
+	}
+	n := float64(e.vertices)
+	histograms := max(n, e.deals(e.isOpen), multisets(n, max(open-1, 1)))
+	if e.acyclic {
+		histograms *= n / 2
+	}
+	checkLabelled(e.r, n)
+	e.afford(histograms*ops, histograms)
+}
+
+// ofCells returns the weight of the graphs on so many vertices in each cell.
+func (e *eliminator[E]) ofCells(counts []int64) E {
+	h := make(histogram, len(e.states))
+	for c, k := range counts {
+		if k > 0 {
+			h[e.numbers[c][0]] = int32(k)
+		}
+	}
+	return e.of(h)
+}
+
+// of returns what the vertices of h and the pairs among them weigh. It leaves h as it was.
+func (e *eliminator[E]) of(h histogram) E {
+	e.key = e.key[:0]
+	first := dead
+	for i, k := range h {
+		if k > 0 {
+			if e.key = binary.AppendUvarint(binary.AppendUvarint(e.key, uint64(i)), uint64(k)); first == dead || e.states[i].source && !e.states[first].source {
+				first = i
+			}
+		}
+	}
+	if first == dead {
+		return e.one
+	} else if total, ok := e.known[string(e.key)]; ok {
+		return total
+	}
+	key, total := string(e.key), e.zero
+	if e.r.Poll(); len(e.known)%(1<<16) == 1<<16-1 {
+		e.afford(2*float64(len(e.known)), 2*float64(len(e.known)))
+	}
+	if e.acyclic && !e.states[first].source {
+		total = e.neg(e.withSources(slices.Clone(h), 0, false))
+	} else {
+		rest := slices.Clone(h)
+		rest[first]--
+		total = (&removal[E]{e, first, rest, make(histogram, len(h))}).from(0, first)
+	}
+	e.known[key] = total
+	return total
+}
+
+// withSources sums (-1)^|S| times the weight, over the ways to add vertices in the states from i on to S.
+func (e *eliminator[E]) withSources(h histogram, i int, some bool) E {
+	half := len(h) / 2
+	switch {
+	case i == half && some:
+		return e.of(h)
+	case i == half:
+		return e.zero
+	}
+	n, total := h[i], e.zero
+	for k := range n + 1 {
+		h[i], h[half+i] = n-k, k
+		term := e.mul(e.withSources(h, i+1, some || k > 0), e.choose(int64(n), int64(k)))
+		total = e.sub(term, total) // by the end, the last has the sign +
+	}
+	if h[i], h[half+i] = n, 0; n%2 != 0 {
+		return e.neg(total)
+	}
+	return total
+}
+
+// A removal takes out one vertex.
+type removal[E any] struct {
+	*eliminator[E]
+	start      int       // its state
+	rest, next histogram // the others: before, and as far as they have had their links
+}
+
+// from sums over the links to the states from j on, with the vertex in the state self.
+func (v *removal[E]) from(j, self int) E {
+	for j < len(v.rest) && v.rest[j] == 0 {
+		j++
+	}
+	if j < len(v.rest) {
+		return v.share(j, self, v.movesOf(v.start, j), v.rest[j])
+	}
+	weight := v.cells[v.states[self].cell].weights[v.states[self].tally]
+	if v.isZero(weight) {
+		return weight
+	}
+	return v.mul(v.of(v.next), weight)
+}
+
+// share sums over the ways for n vertices in state j to take the given moves.
+func (v *removal[E]) share(j, self int, moves []move[E], n int32) E {
+	if n == 0 {
+		return v.from(j+1, self)
+	} else if len(moves) == 0 {
+		return v.zero
+	}
+	m, total, k := &moves[0], v.zero, int32(0)
+	if len(moves) == 1 && m.idle {
+		k = n
+	}
+	for ; k <= n && self != dead; k, self = k+1, m.self[self] {
+		v.next[m.other] += k
+		rest := v.share(j, self, moves[1:], n-k)
+		if v.next[m.other] -= k; !v.isZero(rest) {
+			total = v.add(total, v.mul(rest, v.mul(v.choose(int64(n), int64(k)), m.power(int64(k)))))
+		}
+	}
+	return total
+}
