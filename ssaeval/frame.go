@@ -17,6 +17,7 @@ type frame struct {
 	graph *graph
 	types typeEnv
 	args  []value
+	whose string     // see [functionName]
 	entry *term.Term // what was known when it was called
 	depth int        // how many loops were around the call
 
@@ -40,7 +41,7 @@ type edge struct {
 }
 
 func (ev *evaluator) newFrame(c *closure, args []value, within *term.Site) *frame {
-	fr := &frame{evaluator: ev, fn: c.fn, graph: ev.pkg.graphOf(c.fn), types: c.types, args: args, within: within,
+	fr := &frame{evaluator: ev, fn: c.fn, graph: ev.pkg.graphOf(c.fn), types: c.types, args: args, whose: functionName(c), within: within,
 		values: map[ssa.Value]value{}, spills: map[ssa.Value]*cell{}, ranges: map[*ssa.Next]*mapRange{}}
 	if len(ev.stack) > 0 {
 		fr.path = ev.stack[len(ev.stack)-1].here()

@@ -43,6 +43,9 @@ func (ev *evaluator) recursOpenly(st *state, c *closure, args []value) bool {
 		return true
 	}
 	ev.unrolled++
+	if !slices.ContainsFunc(ev.stack, func(f *frame) bool { return f.whose == functionName(c) }) && len(c.bindings) > 0 {
+		return depth > maxNested // another closure of the same code, as in nested calls of a helper
+	}
 	if last.entry == ev.And(ev.known, st.guard) && last.depth == ev.loops {
 		return depth > maxUnrolled || ev.unrolled > maxUnrolledCalls
 	}

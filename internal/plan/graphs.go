@@ -36,6 +36,7 @@ func (p *planner) liftGraphs(t *term.Term, lift func(*term.Term) *term.Term) *te
 func (p *planner) overGraphs(t *term.Term, failed bool, lift func(*term.Term) *term.Term) *term.Term {
 	m, site := t.MonoidOf(), p.Site
 	worlds, body := p.joint(t, maxJointGraphs)
+	dbg("OG", failed, worlds, body)
 	if i := slices.IndexFunc(worlds, func(w *term.Term) bool { return w.Domain.Op == term.Permutations }); i >= 0 {
 		return lift(p.permuted(m, worlds, i, body))
 	} else if !slices.ContainsFunc(worlds, isEdgeWorld) {
@@ -49,8 +50,11 @@ func (p *planner) overGraphs(t *term.Term, failed bool, lift func(*term.Term) *t
 	}
 	if why == nil {
 		var lifted *term.Term
-		if lifted, why = net.lifted(failed, lift); lifted != nil {
-			return p.If(net.needs, lifted, p.Trap(t.Type, infiniteWeight))
+		reachable := net.inReach(lift)
+		if reachable == p.False {
+			return reachable
+		} else if lifted, why = net.lifted(failed, lift); lifted != nil {
+			return p.If(reachable, p.If(net.needs, lifted, p.Trap(t.Type, infiniteWeight)), p.Identity(m, t.Type))
 		}
 	}
 	if why == nil || !isEdgeWorld(worlds[0]) {
@@ -67,7 +71,7 @@ const maxJointGraphs = 6
 func (net *network) lifted(failed bool, lift func(*term.Term) *term.Term) (*term.Term, *term.Refusal) {
 	others := slices.DeleteFunc(slices.Clone(net.worlds), isEdgeWorld)
 	counts := slices.ContainsFunc(net.counters, func(c *degree) bool { return !net.onlySearches(c) })
-	if failed || counts || len(net.shapes) > 0 || len(net.counters) > 0 && net.m != sum {
+	if failed || counts || len(net.traits) > 0 || len(net.shapes) > 0 || len(net.counters) > 0 && net.m != sum {
 		return net.byVertices(false, lift)
 	}
 	// The kernel merges like kinds of vertex and keeps exact numbers short, but it is slow with many sums.
@@ -83,7 +87,7 @@ func (net *network) lifted(failed bool, lift func(*term.Term) *term.Term) (*term
 	case len(others) > 0:
 		t = lift(net.overAll(net.m, slices.Concat(others, slices.DeleteFunc(slices.Clone(net.worlds), func(w *term.Term) bool { return !isEdgeWorld(w) })), net.body))
 	case len(net.counters) > 0:
-		t = lift(net.withoutSearches())
+		t = net.ifFinite(lift(net.withoutSearches()))
 	default:
 		t = net.byEdges(lift)
 	}
@@ -93,13 +97,52 @@ func (net *network) lifted(failed bool, lift func(*term.Term) *term.Term) (*term
 	return net.byVertices(false, lift)
 }
 
-// byIndividual lifts a sum over worlds that is linear in a sum over individuals as one
-// sum for each, in which that individual is named. Otherwise it returns nil.
+// inReach returns a quick test that a search passes if any values of the totals end it.
+// The search for a panic seldom does, where a count is the index of a table.
+func (net *network) inReach(lift func(*term.Term) *term.Term) *term.Term {
+	if net.m != or {
+		return net.True
+	}
+	most := net.Rewriter(func(t *term.Term, most func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case !t.Uses(net.worlds...):
+			return t
+		case t.Op == term.Edges:
+			pairs, _ := net.digitsOfWorld(t.Args[0], sum, t)
+			return pairs
+		case t.Op == term.Card:
+			return net.Size(t.Args[0])
+		case t.Op == term.If && t.Args[0].Uses(net.worlds...):
+			return net.Max(most(t.Args[1]), most(t.Args[2]))
+		case t.Op == term.If, t.Op == term.Add, t.Op == term.Fold && t.MonoidOf() == sum:
+			return nil
+		}
+		return t
+	})
+	values, counts := map[*term.Term]*term.Term{}, []*term.Term{}
+	for _, t := range net.totals {
+		if t.of.Kind() == term.Int && t.of.NonNegative() && !most(t.of).Uses(net.worlds...) {
+			counts = append(counts, net.Element("count", net.Population(term.Range, net.Plus(lift(most(t.of)), 1))))
+			values[t.of] = counts[len(counts)-1]
+		}
+	}
+	test := net.with(values)
+	for _, w := range net.worlds {
+		test = net.Forget(test, w)
+	}
+	if test = lift(net.overAll(or, counts, test)); test.Is(term.Looping | term.Partial | term.Ordered) {
+		return net.True
+	}
+	return test
+}
+
+// byIndividual lifts a sum over worlds that is linear in a sum over individuals, or other
+// worlds, as one sum for each, in which that one is named. Otherwise it returns nil.
 func (p *planner) byIndividual(m term.Monoid, worlds []*term.Term, body *term.Term, lift func(*term.Term) *term.Term) *term.Term {
 	net := &network{planner: p, worlds: worlds}
 	var loop *term.Term
 	term.Walk(body, func(t *term.Term) bool {
-		if loop == nil && t.Op == term.Fold && t.MonoidOf() == sum && net.isLoop(t) && !t.Args[0].Uses(worlds...) && outside(t, body, nil) && isLinear(body, t) {
+		if loop == nil && t.Op == term.Fold && t.MonoidOf() == sum && (net.isLoop(t) || t.Vars[0].IsWorld() && t.Uses(worlds...)) && !t.Args[0].Uses(worlds...) && outside(t, body, nil) && isLinear(body, t) {
 			loop = t
 		}
 		return t.Uses(worlds...) && len(t.Vars) == 0
@@ -108,7 +151,12 @@ func (p *planner) byIndividual(m term.Monoid, worlds []*term.Term, body *term.Te
 		return nil
 	}
 	each := p.Replace(body, map[*term.Term]*term.Term{loop: loop.Args[1]}, worlds...)
-	if t := lift(p.Fold(sum, loop.Vars[0], p.overAll(m, worlds, each))); p.check(t) == nil {
+	t := p.Fold(sum, loop.Vars[0], p.overAll(m, worlds, each))
+	if body.Kind() == term.Real && !loop.Vars[0].IsWorld() { // 0·Inf is NaN
+		none := p.overAll(m, worlds, p.Replace(body, map[*term.Term]*term.Term{loop: p.ZeroOf(loop.Type)}, worlds...))
+		t = p.If(p.Less(p.Int(0), loop.Args[0].Args[0]), t, none)
+	}
+	if t = lift(t); p.check(t) == nil {
 		return p.ifFinite(t)
 	}
 	return nil

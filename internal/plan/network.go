@@ -27,6 +27,7 @@ type network struct {
 	shapes   []*term.Term // the atoms Connected and Acyclic
 	needs    *term.Term   // that the factors which were moved into sums are finite
 	ends     []*term.Term // of the loops over individuals
+	traits   []trait
 }
 
 // A total stands for the term of in the body.
@@ -39,12 +40,12 @@ type total struct {
 // A degree is the sum of each over the y. The variable v stands for it.
 type degree struct{ v, each *term.Term }
 
+// A trait is a condition on y's other pairs that the pair of x and y depends on.
+// The network has one more world for it: the set of those for whom it holds.
+type trait struct{ holds, set *term.Term }
+
 // An obstacle stops the reading of a body.
-type obstacle struct {
-	why *term.Refusal
-	// trait, if not nil, is a condition on the individual who that a pair depends on.
-	trait, who *term.Term
-}
+type obstacle struct{ why *term.Refusal }
 
 func isEdgeWorld(w *term.Term) bool { return w.Kind() == term.Graph }
 
@@ -53,31 +54,13 @@ const maxTraits = 3
 
 // networkOf reads body, or says why it cannot.
 func (p *planner) networkOf(m term.Monoid, worlds []*term.Term, body *term.Term) (*network, *term.Refusal) {
-	net := &network{planner: p, m: m, worlds: worlds, body: body}
-	net.body = net.decided(body, maxTraits)
-	for traits := 0; ; traits++ {
-		// The first reading only finds the population.
-		stop := net.read(p.NewVar("n", term.IntType))
-		n := p.Max(net.ends...)
-		if stop == nil {
-			stop = net.read(n)
-		}
-		switch {
-		case stop == nil:
-			return net, nil
-		case stop.trait == nil || traits == maxTraits:
-			return nil, stop.why
-		}
-		net.name(stop.trait, stop.who, n)
+	start := network{planner: p, m: m, worlds: slices.Clip(worlds), needs: p.True}
+	start.body = start.decided(body, maxTraits)
+	draft, net := start, start
+	if why := draft.read(p.NewVar("n", term.IntType)); why != nil { // only to find the population
+		return nil, why
 	}
-}
-
-// name gives the body one more world: the set of those that have a trait.
-func (net *network) name(trait, who, n *term.Term) {
-	set, x := net.Element("have", net.Population(term.Subsets, n)), net.Element(who.Name, net.Population(term.Range, n))
-	wrong := net.Fold(or, x, net.Not(net.Eq(net.Has(set, x), net.Subst(trait, who, x))))
-	net.worlds = append(slices.Clip(net.worlds), set)
-	net.body = net.If(wrong, net.Identity(net.m, net.body.Type), net.Replace(net.body, map[*term.Term]*term.Term{trait: net.Has(set, who)}, who))
+	return &net, net.read(p.Max(slices.DeleteFunc(draft.ends, func(end *term.Term) bool { return end.Uses(draft.n) })...))
 }
 
 // decided returns t with up to n conditions on the whole world taken out of the loops that they are in.
@@ -126,7 +109,17 @@ func (net *network) asked(t, z *term.Term) (who *term.Term) {
 }
 
 func (net *network) isLoop(t *term.Term) bool {
-	return len(t.Vars) > 0 && net.asked(net.Tuple(t.Body()...), t.Vars[0]) != nil
+	if len(t.Vars) == 0 {
+		return false
+	}
+	z, body := t.Vars[0], net.Tuple(t.Body()...)
+	// An inner loop may also pick z out by comparing it with its own variable.
+	picks := func(inner *term.Term) bool {
+		return inner.Op == term.Fold && net.asked(inner.Args[1], inner.Vars[0]) != nil && term.Find(inner.Args[1], z, func(u *term.Term) bool {
+			return u.Op == term.Eq && isIntTest(u) && u.Uses(inner.Vars[0]) && !u.Uses(net.worlds...) && !readsData(u, inner.Vars[0])
+		}) != nil
+	}
+	return net.asked(body, z) != nil || term.Find(body, z, picks) != nil
 }
 
 // loopIn returns an outermost loop in t that asks about its own variable, or nil.
@@ -145,16 +138,17 @@ func (net *network) stop(site *term.Site, category term.Category, reason string)
 }
 
 // read finds the totals of the body, in a population of n.
-func (net *network) read(n *term.Term) (stop *obstacle) {
+func (net *network) read(n *term.Term) (why *term.Refusal) {
 	defer func() {
 		if p := recover(); p != nil {
-			if stop, _ = p.(*obstacle); stop == nil {
+			stop, ok := p.(*obstacle)
+			if !ok {
 				panic(p)
 			}
+			why = stop.why
 		}
 	}()
 	net.n, net.x, net.y = n, net.Element("x", net.Population(term.Range, n)), net.Element("y", net.Population(term.Range, n))
-	net.totals, net.counters, net.shapes, net.needs, net.ends = nil, nil, nil, net.True, nil
 	for _, w := range net.worlds {
 		if net.ends = append(net.ends, w.Domain.Args[0]); isEdgeWorld(w) {
 			net.ends = append(net.ends, w.Domain.Args[1])
@@ -177,6 +171,12 @@ func (net *network) read(n *term.Term) (stop *obstacle) {
 		}
 		return false
 	})
+	for i := 0; i < len(net.traits); i++ { // one trait may lead to another
+		x, t := net.Element("x", net.x.Domain), net.traits[i]
+		wrong := net.Fold(or, x, net.Not(net.Eq(net.Has(t.set, x), net.Subst(t.holds, net.y, x))))
+		net.body = net.If(wrong, net.Identity(net.m, net.body.Type), net.body)
+		net.totals = append(net.totals, net.totalOf(wrong))
+	}
 	return nil
 }
 
@@ -213,7 +213,7 @@ func (net *network) aligned(loop, v *term.Term) *term.Term {
 		net.stop(loop.Site, term.Order, "each turn of this loop needs the one before, and the pairs of a graph come in no order; fold them with a sum, a product or a search")
 	}
 	z, body := loop.Vars[0], loop.Args[1]
-	who := net.asked(body, z)
+	who := cmp.Or(net.asked(body, z), z)
 	coef, d, ok := net.Affine(who, z)
 	if !ok || !coef.Equals(1) && !coef.Equals(-1) || d.Uses(net.worlds...) {
 		net.stop(who.Site, term.Order, "it asks a graph about an individual that is computed from the loop's variable; ask about the variable itself, or about a parameter")
@@ -312,7 +312,7 @@ func (net *network) counting(t *term.Term) *term.Term {
 		}
 		return net.counters[i].v
 	}
-	return net.checked(net.Rewrite(t, func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+	return net.checked(net.Rewrite(t, func(u *term.Term, counted func(*term.Term) *term.Term) *term.Term {
 		switch {
 		case !u.Uses(net.worlds...) || !u.Uses(net.x):
 			return u
@@ -322,6 +322,22 @@ func (net *network) counting(t *term.Term) *term.Term {
 				return u
 			}
 			return net.Less(net.Int(0), count(net.Indicator(each)))
+		case u.Op == term.Add && u.Kind() == term.Int: // counts that are only added up need one counter
+			isCount := func(t *term.Term) bool {
+				return net.isLoop(t) && t.MonoidOf() == sum && t.NonNegative() && t.Uses(net.x)
+			}
+			each, rest := []*term.Term{}, []*term.Term{}
+			for _, part := range u.Args {
+				if isCount(part) {
+					each = append(each, net.pairOf(part))
+				} else {
+					rest = append(rest, counted(part))
+				}
+			}
+			if len(each) > 0 {
+				rest = append(rest, count(net.Add(each...)))
+			}
+			return net.Add(rest...)
 		case !net.isLoop(u):
 			return nil
 		case u.MonoidOf() == or:
@@ -339,19 +355,61 @@ func (net *network) counting(t *term.Term) *term.Term {
 
 // pairOf returns what y adds to a loop inside that over x.
 func (net *network) pairOf(loop *term.Term) *term.Term {
-	var stop *obstacle
-	term.Walk(loop.Args[1], func(t *term.Term) bool { // what y is can be settled apart from x
-		z := loop.Vars[0]
-		if stop == nil && t.Kind() == term.Bool && t.Op != term.If && t.Uses(z) && !t.Uses(net.x) && outside(t, net.Tuple(net.body, z), nil) &&
-			(net.loopIn(t) != nil || t.Op == term.Edge && t.Args[1] != t.Args[2]) {
-			stop = &obstacle{trait: t, who: z, why: &term.Refusal{Category: term.Budget, Site: t.Site, Reason: "it asks too much about the other neighbours of each end of an edge; ask at most three such things"}}
-		}
-		return t.Uses(z) && len(t.Vars) == 0
-	})
-	if stop != nil {
-		panic(stop)
+	if each := net.scattered(loop); each != nil {
+		return each
 	}
-	return net.checked(net.aligned(loop, net.y))
+	each := net.aligned(loop, net.y)
+	return net.checked(net.Rewrite(each, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case !t.Uses(net.y) || len(t.Vars) > 0 && t.Uses(net.x):
+			return t
+		case t.Kind() != term.Bool || t.Op == term.If || t.Uses(net.x) || net.loopIn(t) == nil && (t.Op != term.Edge || t.Args[1] == t.Args[2]):
+			return nil
+		}
+		i := slices.IndexFunc(net.traits, func(other trait) bool {
+			both := net.ShareFolds(net.Tuple(other.holds, t))
+			return net.Proj(both, 0) == net.Proj(both, 1)
+		})
+		if i < 0 {
+			if i = len(net.traits); i == maxTraits {
+				net.stop(t.Site, term.Budget, "it asks too much about the other neighbours of each end of an edge; ask at most three such things")
+			}
+			net.traits = append(net.traits, trait{t, net.Element("have", net.Population(term.Subsets, net.n))})
+			net.worlds = append(net.worlds, net.traits[i].set)
+		}
+		return net.Has(net.traits[i].set, net.y)
+	}))
+}
+
+// scattered is pairOf for a loop over all pairs, to which only those of x add, as
+// when a slice holds the degrees. For any other loop it returns nil.
+func (net *network) scattered(loop *term.Term) *term.Term {
+	if loop.Op != term.Fold || !loop.Uses(net.x) || net.asked(loop, net.x) != nil || net.loopIn(loop.Args[1]) == nil {
+		return nil
+	}
+	m, inner := loop.MonoidOf(), *net
+	a, b := net.Element("a", net.x.Domain), net.Element("b", net.x.Domain)
+	inner.x, inner.y = a, b
+	vertex, pair := inner.flatten(m, inner.aligned(loop, a))
+	if len(inner.counters) > len(net.counters) || len(inner.traits) > len(net.traits) {
+		return nil
+	}
+	net.ends, net.needs = inner.ends, inner.needs
+	identity := net.Identity(m, loop.Type)
+	pair = net.Combine(m, pair, net.If(net.Eq(a, b), vertex, identity))
+	at := func(first, second *term.Term) *term.Term {
+		return net.Substitution(map[*term.Term]*term.Term{a: first, b: second})(pair)
+	}
+	switch elseA, elseB := net.Not(net.Eq(a, net.x)), net.Not(net.Eq(b, net.x)); identity {
+	case net.Assume(pair, elseA):
+		return at(net.x, net.y)
+	case net.Assume(pair, elseB):
+		return at(net.y, net.x)
+	case net.Assume(pair, net.And(elseA, elseB)):
+		same := net.Eq(net.x, net.y)
+		return net.If(same, at(net.x, net.x), net.Assume(net.Combine(m, at(net.x, net.y), at(net.y, net.x)), net.Not(same)))
+	}
+	return nil
 }
 
 // stranger returns a question in t about someone other than x and y, or about the whole world, or nil.

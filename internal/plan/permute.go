@@ -43,11 +43,11 @@ func (p *planner) asChoice(m term.Monoid, w, body *term.Term) (set, rewritten *t
 		x, population, each := p.align(t.Vars[0], t.Args[1])
 		v, identity := p.Element(x.Name, p.Population(term.Range, n)), p.Identity(t.MonoidOf(), t.Type)
 		at := p.Element(x.Name, v.Domain)
-		inside := p.Subst(p.If(p.contains(population, x), each, identity), x, at)
+		inside := p.If(p.contains(population, at), p.Subst(each, x, at), identity)
 		inside = p.Replace(inside, map[*term.Term]*term.Term{p.Node(term.ValueOf, term.IntType, term.Attr{}, w, at): v}, w)
 		ts, given := p.testsOn(at, inside), [2]map[*term.Term]*term.Term{{}, {}}
 		for _, atom := range ts.splits {
-			if test, ok := p.Solve(atom, at); ok && outside(test.Value, body, w) && cmp.Or(cut, test.Value) == test.Value {
+			if test, ok := p.Solve(atom, at); ok && test.Op == term.Less && outside(test.Value, body, w) && cmp.Or(cut, test.Value) == test.Value {
 				cut, given[0][atom], given[1][atom] = test.Value, p.Bool(test.Holds), p.Bool(!test.Holds)
 			}
 		}
@@ -79,7 +79,8 @@ func (p *planner) asChoice(m term.Monoid, w, body *term.Term) (set, rewritten *t
 
 // asCode returns an assignment, and body in terms of it, if body only counts for each x
 // how many of those before it have a greater value. By Lehmer's code, those counts are
-// independent, and that for x is any of 0..x. The same holds for those after it.
+// independent, and that for x is any of 0..x. The same holds for those after it. The
+// values fall from x to x+1 just if the count of those before rises.
 func (p *planner) asCode(m term.Monoid, w, body *term.Term) (code, rewritten *term.Term) {
 	n := w.Domain.Args[0]
 	code = p.Element(w.Name, p.Assignments(n, p.Max(n, p.Int(1))))
@@ -94,6 +95,12 @@ func (p *planner) asCode(m term.Monoid, w, body *term.Term) (code, rewritten *te
 	rewritten = p.Rewrite(body, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		if !t.Uses(w) {
 			return t
+		} else if x, falls, ok := p.descentIn(t, w); ok {
+			after = append(after, false)
+			if after[0] || p.And(p.InRange(x, n), p.InRange(p.Plus(x, 1), n)) != p.True {
+				return t
+			}
+			return p.Eq(p.Less(valueOf(code, x), valueOf(code, p.Plus(x, 1))), p.Bool(falls))
 		} else if t.Op != term.Fold || t.Args[0].Op != term.Range {
 			return nil
 		}
@@ -108,7 +115,7 @@ func (p *planner) asCode(m term.Monoid, w, body *term.Term) (code, rewritten *te
 			return nil
 		}
 		at := p.Element(y.Name, p.Population(term.Range, n))
-		each = p.Subst(p.If(p.contains(population, y), each, identity), y, at)
+		each = p.If(p.contains(population, at), p.Subst(each, y, at), identity)
 		below, above := p.Assume(each, p.Less(at, x)), p.Assume(each, p.Less(x, at))
 		isAfter := below == identity
 		if isAfter {
@@ -127,6 +134,24 @@ func (p *planner) asCode(m term.Monoid, w, body *term.Term) (code, rewritten *te
 	}
 	x := p.Element("x", p.Population(term.Range, n))
 	return code, p.If(p.Fold(or, x, p.Less(others(x), valueOf(code, x))), p.Identity(m, body.Type), rewritten)
+}
+
+// descentIn reports whether t compares the values of x and x+1, and whether it says that they fall.
+func (p *planner) descentIn(t, w *term.Term) (x *term.Term, falls, ok bool) {
+	if t.Op != term.Less || !isIntTest(t) {
+		return nil, false, false
+	}
+	parts := p.Linear(t.Args[0]).Parts
+	if len(parts) != 2 || !isValueOf(w)(parts[0].Term) || !isValueOf(w)(parts[1].Term) {
+		return nil, false, false
+	}
+	first, second := parts[0].Term, parts[1].Term
+	if p.Sub(first.Args[1], second.Args[1]).Equals(1) {
+		first, second = second, first
+	}
+	falls = t == p.Less(second, first) || t == p.LessEq(second, first)
+	rises := t == p.Less(first, second) || t == p.LessEq(first, second)
+	return first.Args[1], falls, (falls || rises) && p.Sub(second.Args[1], first.Args[1]).Equals(1) && !first.Args[1].Uses(w)
 }
 
 // asRelation returns the fold of body over the worlds, with the assignment or permutation

@@ -26,10 +26,12 @@ type graphSurvey struct {
 	valid   [2]*term.Term // whether the option of a vertex, and the link of a pair, can be
 
 	counts   []*term.Term // the kernel's count for each counter
-	adds     []*term.Term // what a pair adds to each count of x
+	adds     []*term.Term // what a pair adds to each count of x, if y comes first
+	later    []*term.Term // the same if x does
+	ordered  *term.Site   // where it matters which comes first, or nil
 	counters []*term.Term // kernel.Counter literals
 	shapes   map[term.Op]*statistic
-	choosy   bool // whether to decline a bag that grows with the population
+	choosy   bool // whether to decline what a census of the pairs does faster
 	why      *term.Refusal
 }
 
@@ -87,7 +89,7 @@ func (s *graphSurvey) collect(lift func(*term.Term) *term.Term) map[*term.Term]*
 			s.refuse(c.each.Site, term.Individual, "it uses each individual's count of its pairs as a number, and there are exponentially many lists of those; compare the count with a bound, or take its remainder")
 			return nil
 		}
-		s.adds[i] = answered(s.adds[i])
+		s.adds[i], s.later[i] = answered(s.adds[i]), answered(s.later[i])
 		s.counters = append(s.counters, s.Struct("Counter", term.Setting{Name: "Cap", Value: s.clamped(limit)}, term.Setting{Name: "Period", Value: s.clamped(period)}))
 	}
 	for i, t := range net.totals {
@@ -104,7 +106,9 @@ func (s *graphSurvey) collect(lift func(*term.Term) *term.Term) map[*term.Term]*
 		st := &statistic{m: sum, v: s.Bounded(strings.ToLower(shape.Op.String()), bits), each: s.Int(0), next: s.Int(0)}
 		s.stats, s.shapes[shape.Op], values[shape] = append(s.stats, st), st, s.Less(s.Int(0), st.v)
 		g := shape.Args[0]
-		if g != net.shapes[0].Args[0] {
+		if s.ordered != nil {
+			s.refuse(s.ordered, term.Order, "it depends on which of two individuals has the lower number, and also on the graph's shape; treat the two of a pair alike")
+		} else if g != net.shapes[0].Args[0] {
 			s.refuse(shape.Site, term.Individual, "it asks of two graphs whether they are connected or acyclic; ask it of one")
 		} else if g.Domain.Op == term.Graphs && !s.Subst(s.Add(append(s.adds, s.Int(0))...), s.links[0], s.Int(0)).Equals(0) {
 			s.refuse(shape.Site, term.Individual, "individuals count pairs that are not edges of this graph, so its components are not independent; count only its edges")
@@ -119,24 +123,25 @@ func (s *graphSurvey) inOne() (vertices, pairs []*term.Term) {
 	for _, c := range net.counters {
 		s.counts = append(s.counts, s.digit("degree", c.v.Domain.Args[0]))
 		whole[c.v] = s.Add(s.counts[len(s.counts)-1], s.Subst(c.each, net.y, net.x))
-		s.adds = append(s.adds, s.unordered(c.each, false))
+		below, above := s.byOrder(c.each, false)
+		s.adds, s.later = append(s.adds, below), append(s.later, above)
 	}
 	for _, t := range net.totals {
-		s.unordered(t.pair, true)
+		s.byOrder(t.pair, true)
 		vertices, pairs = append(vertices, s.Substitution(whole)(net.ofVertex(t))), append(pairs, net.ofPair(t))
 	}
 	return vertices, pairs
 }
 
-// unordered returns t for y < x, and refuses it if that order matters. Where both
+// byOrder returns t for y < x and for x < y, and notes if that order matters. Where both
 // orders count, it does not if each is the same with x and y swapped.
-func (s *graphSurvey) unordered(t *term.Term, both bool) *term.Term {
+func (s *graphSurvey) byOrder(t *term.Term, both bool) (below, above *term.Term) {
 	net := s.net
-	below, above := s.Assume(t, s.Less(net.y, net.x)), s.Assume(t, s.Less(net.x, net.y))
+	below, above = s.Assume(t, s.Less(net.y, net.x)), s.Assume(t, s.Less(net.x, net.y))
 	if !s.agree(below, above) && (!both || !s.agree(below, net.swapped(below)) || !s.agree(above, net.swapped(above))) {
-		s.refuse(t.Site, term.Order, "it depends on which of two individuals has the lower number, and also on degrees or on the graph's shape; treat the two of a pair alike")
+		s.ordered = cmp.Or(t.Site, s.Site)
 	}
-	return below
+	return below, above
 }
 
 // agree reports whether two terms are the same however their tests turn out.
@@ -187,6 +192,7 @@ func (s *graphSurvey) inTwoSides() (vertices, pairs []*term.Term) {
 			s.adds[len(s.adds)-1] = across(s.Int(0), c.each, s.Int(0))
 		}
 	}
+	s.later = slices.Clone(s.adds)
 	for i, t := range net.totals {
 		identity := s.Identity(t.m, t.vertex.Type)
 		vertices = append(vertices, s.If(s.Eq(columnX, s.Bool(isColumn(t.vertex))), t.vertex, identity))
@@ -259,15 +265,18 @@ func (p *planner) digitsOf(number *term.Term, digits []*term.Term, values map[*t
 // call returns the kernel.Graphs that fills b, or nil.
 func (s *graphSurvey) call(b *bag) *term.Term {
 	net, typ := s.net, b.weight.Type
-	if b.add != sum || s.choosy && !b.bounded || len(s.counters) > maxKeys {
+	if b.add != sum || len(s.counters) > maxKeys {
 		return nil
 	}
 	step := func(isPair, valid *term.Term) *term.Term {
 		all := s.Assume(s.Tuple(b.weight, s.Tuple(b.sums...)), isPair)
-		return s.Tuple(s.If(valid, s.Proj(all, 0), s.ZeroOf(typ)), s.List(s.HandleOf("Sums"), s.components(s.Proj(all, 1))...), valid)
+		return s.Tuple(s.If(valid, s.ifFinite(s.Proj(all, 0)), s.ZeroOf(typ)), s.List(s.HandleOf("Sums"), s.components(s.Proj(all, 1))...), valid)
 	}
 	vertex, pair := step(s.Not(s.isPair), s.valid[0]), step(s.isPair, s.valid[1])
-	adds := s.Tuple(s.List(s.HandleOf("Sums"), s.adds...), s.List(s.HandleOf("Sums"), s.components(s.mirrored(s.Tuple(s.adds...)))...))
+	if s.choosy && (s.ordered != nil && len(s.counters) == 0 || !b.bounded && (len(s.counters) == 0 || s.Proj(pair, 1).Uses(s.links...))) {
+		return nil
+	}
+	adds := s.Tuple(s.List(s.HandleOf("Sums"), s.adds...), s.List(s.HandleOf("Sums"), s.components(s.mirrored(s.Tuple(s.later...)))...))
 	kinds := s.kindsOf(s.Tuple(vertex, pair, adds))
 	if kinds == nil {
 		s.refuse(s.Site, term.Individual, "it tells each individual or each pair from the rest, and also depends on degrees or on the graph's shape; give the individuals a few kinds, and each pair a weight by their kinds")
@@ -294,6 +303,9 @@ func (s *graphSurvey) call(b *bag) *term.Term {
 	weights := []term.Setting{{Name: "Size", Value: kinds.sizes()}, {Name: "Vertex", Value: closure(vertex, ends[0], counts, variant)}, {Name: "Pair", Value: closure(pair, ends[0], ends[1], link, variant)}}
 	if len(s.counters) > 0 {
 		weights = append(weights, term.Setting{Name: "Counts", Value: closure(adds, ends[0], ends[1], link)})
+	}
+	if s.ordered != nil {
+		weights = append(weights, term.Setting{Name: "Class", Value: kinds.numbers()})
 	}
 	keyOf := func(op term.Op) *term.Term { return s.Int(int64(1 + slices.Index(b.stats, s.shapes[op]))) }
 	shape := s.Struct("Network", term.Setting{Name: "Classes", Value: kinds.count}, term.Setting{Name: "Options", Value: options}, term.Setting{Name: "Links", Value: links},
@@ -408,6 +420,18 @@ func (k *vertexKinds) place(end int, class *term.Term, values, tests map[*term.T
 	if k.groups != nil {
 		values[who] = term.Named(k.IntMethod(k.groups, "First", values[digits[len(digits)-1]]), who.Name+".first")
 	}
+}
+
+// numbers returns the closure from an individual to its class.
+func (k *vertexKinds) numbers() *term.Term {
+	x, class := k.net.x, k.Int(0)
+	if k.groups != nil {
+		class = k.IntMethod(k.groups, "Of", x)
+	}
+	for _, test := range slices.Backward(k.tests) {
+		class = k.Add(class, class, k.Indicator(test))
+	}
+	return k.ForEach(k.Int(1), x, k.ToInt64(class))
 }
 
 // sizes returns the closure from a class to its size.

@@ -179,21 +179,32 @@ func (s *solver) absorbing(f fold, r recurrence, c change) func(n *term.Term) *t
 		case !slices.ContainsFunc(r.next.Free(), (*term.Term).IsWorld):
 			ordered = s.lastWrite(f, r, c)(n)
 		case s.domain() == term.Range:
-			ordered = s.Attempt(s.lastWrite(f, r, c)(n), reason)
+			unseen := r
+			unseen.init = zero
+			ordered = s.Attempt(s.lastWrite(f, unseen, c)(n), reason)
 		}
 		product := s.Mul(r.init, s.foldOver(f.Monoid, n, s.Assume(c.by, s.Not(c.resets))))
 		return s.If(s.exists(n, c.resets), s.If(s.exists(n, s.Not(s.allFinite(c.by))), ordered, zero), product)
 	}
 }
 
-// allFinite is Finite, taken inside the tests of t so that they stay visible.
+// allFinite implies Finite, and is taken inside the tests and loops of t so that they stay visible.
 func (s *solver) allFinite(t *term.Term) *term.Term {
 	return s.Rewrite(t, func(t *term.Term, finite func(*term.Term) *term.Term) *term.Term {
 		switch t.Op {
 		case term.If:
+			if isZero(t.Args[1]) && t.Args[2].Op == term.Fold { // the result of an inner loop like this one
+				return s.And(finite(t.Args[1]), finite(t.Args[2]))
+			}
 			return s.If(t.Args[0], finite(t.Args[1]), finite(t.Args[2]))
 		case term.Mul:
 			return s.And(finite(t.Args[0]), finite(t.Args[1]))
+		case term.Fold:
+			if t.Monoid == term.Mul {
+				return s.Not(s.Fold(term.Monoid{Op: term.Or}, t.Vars[0], s.Not(finite(t.Args[1]))))
+			}
+		case term.Attempt, term.Trap:
+			return s.False
 		}
 		return s.Finite(t)
 	})
@@ -207,7 +218,7 @@ func isZero(t *term.Term) bool {
 	case term.Mul:
 		return slices.ContainsFunc(t.Args, isZero)
 	}
-	return t.Equals(0) || t.Op == term.Trap
+	return t.Equals(0) || t.Op == term.Trap || t.Op == term.Attempt
 }
 
 // singleVisit solves any recurrence that changes its value in one turn at most,

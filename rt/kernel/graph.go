@@ -33,12 +33,16 @@ type Counter struct{ Cap, Period int64 }
 type Vertex struct{ Class, Option int64 }
 
 // Weights gives the parts of a [Network] their weights and their increments of the
-// sums, or says that they cannot be. Pair and Counts must treat X and Y alike.
+// sums, or says that they cannot be. Unless there is an order, Pair and Counts
+// must treat X and Y alike.
 type Weights[T any] struct {
 	Size   func(class int64) int64
 	Vertex func(x Vertex, counts Sums, variant int64) (T, Sums, bool)
 	Pair   func(x, y Vertex, link, variant int64) (T, Sums, bool)
 	Counts func(x, y Vertex, link int64) (forX, forY Sums)
+	// Class, if not nil, gives the class of each vertex in order. X is then the later
+	// of a pair, and the Network must not ask about the graph's shape.
+	Class func(vertex int64) int64
 }
 
 // Graphs is like [Sweep] for sums of products, but over the ways to pick an option
@@ -49,6 +53,7 @@ type Weights[T any] struct {
 //
 //   - with no counts, each pair has its own sum over the links (graph_cells.go);
 //   - with counts, the vertices are taken out one at a time (graph_degrees.go);
+//   - with an order, they are put in one at a time (graph_order.go);
 //   - connected graphs and forests follow from their components (graph_components.go).
 func Graphs[T num.Int | num.Rat | num.Real](r *num.Run, n Network, w Weights[T]) *Bag[T] {
 	m := newModel(r, n, w)
@@ -69,7 +74,8 @@ type model[W any] struct {
 	Network
 	sizes    []int64 // of the classes that have vertices
 	vertices int64
-	tallies  int // the number of values that a vertex's counts can take together
+	order    []int // the class of each vertex, as an index in sizes; nil if order does not matter
+	tallies  int   // the number of values that a vertex's counts can take together
 	cells    []cell[W]
 	links    [][][]link[W] // by the cells of X and Y
 }
@@ -97,12 +103,20 @@ func newModel[T any](r *num.Run, n Network, w Weights[T]) *model[[]bagEntry[T]] 
 	m := &model[[]bagEntry[T]]{Network: n}
 	var vertices []Vertex
 	r.Leave(r.Enter(float64(n.Classes)*float64(n.Options), callCost))
+	index := map[int64]int{}
 	for class := range n.Classes {
 		if size := w.Size(class); size > 0 {
+			index[class] = len(m.sizes)
 			m.sizes, m.vertices = append(m.sizes, size), m.vertices+size
 			for option := range n.Options {
 				vertices, m.cells = append(vertices, Vertex{class, option}), append(m.cells, cell[[]bagEntry[T]]{class: len(m.sizes) - 1, option: option})
 			}
+		}
+	}
+	if w.Class != nil {
+		checkLabelled(r, float64(m.vertices))
+		for vertex := range m.vertices {
+			m.order = append(m.order, index[w.Class(vertex)])
 		}
 	}
 	variants := func(f func(variant int64) (T, Sums, bool)) (entries []bagEntry[T]) {
@@ -117,7 +131,11 @@ func newModel[T any](r *num.Run, n Network, w Weights[T]) *model[[]bagEntry[T]] 
 	r.Reserve(float64(len(vertices))*float64(len(vertices))*float64(n.Links), sizeOf[link[[]bagEntry[T]]]()+sizeOf[bagEntry[T]]())
 	m.links = square[[]link[[]bagEntry[T]]](len(vertices))
 	for c, x := range vertices {
-		for d, y := range vertices[:c+1] {
+		for d, y := range vertices {
+			// The weight of a pair that does not exist may make no sense.
+			if d > c && m.order == nil || x.Class == y.Class && m.sizes[m.cells[c].class] == 1 {
+				continue
+			}
 			for number := range n.Links {
 				l := link[[]bagEntry[T]]{number: number, weight: variants(func(variant int64) (T, Sums, bool) { return w.Pair(x, y, number, variant) })}
 				if l.weight == nil {
@@ -125,7 +143,7 @@ func newModel[T any](r *num.Run, n Network, w Weights[T]) *model[[]bagEntry[T]] 
 				} else if len(n.Counters) > 0 {
 					l.forX, l.forY = w.Counts(x, y, number)
 				}
-				if m.links[c][d] = append(m.links[c][d], l); c != d {
+				if m.links[c][d] = append(m.links[c][d], l); c != d && m.order == nil {
 					m.links[d][c] = append(m.links[d][c], l.mirrored(n.Directed))
 				}
 			}
@@ -168,7 +186,7 @@ func (m *model[W]) limitCounters(r *num.Run) {
 	for i := range m.Counters {
 		var step int64
 		for _, l := range slices.Concat(slices.Concat(m.links...)...) {
-			step = max(step, l.forX[i])
+			step = max(step, l.forX[i], l.forY[i])
 		}
 		c, most := &m.Counters[i], num.I(step).Mul(num.I(max(m.vertices-1, 0))).Int64()
 		if c.Period = max(c.Period, 1); c.Cap > most-c.Period {
@@ -203,7 +221,7 @@ func (m *model[W]) advance(tally int, by *Sums) (next int) {
 
 // reweighed returns m with other weights.
 func reweighed[V, W any](m *model[V], vertex, pair func(V) W) *model[W] {
-	other := &model[W]{Network: m.Network, sizes: m.sizes, vertices: m.vertices, tallies: m.tallies, links: square[[]link[W]](len(m.cells))}
+	other := &model[W]{Network: m.Network, sizes: m.sizes, vertices: m.vertices, order: m.order, tallies: m.tallies, links: square[[]link[W]](len(m.cells))}
 	for c, old := range m.cells {
 		other.cells = append(other.cells, cell[W]{class: old.class, option: old.option})
 		for _, w := range old.weights {
@@ -230,6 +248,8 @@ func (s *solver[E]) graphs(connected, acyclic bool) E {
 	switch {
 	case s.vertices == 0:
 		return s.one
+	case s.order != nil:
+		return s.eliminator(false).inOrder()
 	case acyclic && s.Directed:
 		return s.eliminator(true).all()
 	case connected || acyclic:

@@ -139,7 +139,7 @@ func (c *components[E]) rooted(root int, v []int64) E {
 	}
 	st := c.states[root]
 	if firstCell(v) < 0 {
-		return c.cells[st.cell].weights[st.tally]
+		return c.weightOf(root)
 	}
 	return c.remember(root, v, func() E {
 		return c.splits(v, func(part, rest []int64) E {

@@ -74,29 +74,49 @@ func (s *solver[E]) eliminator(acyclic bool) *eliminator[E] {
 	return e
 }
 
-// liveStates returns the states of a cell that are not dead.
-func (e *eliminator[E]) liveStates(c int) (states []state) {
-	var steps []Sums
-	for _, l := range slices.Concat(e.links[c]...) {
-		if l.forX != (Sums{}) && !slices.Contains(steps, l.forX) {
-			steps = append(steps, l.forX)
+// steps returns the increments that a vertex in cell c can have as the Y of a pair, and as the X too if asked.
+func (e *eliminator[E]) steps(c int, asX bool) (steps []Sums) {
+	add := func(step Sums) {
+		if step != (Sums{}) && !slices.Contains(steps, step) {
+			steps = append(steps, step)
 		}
 	}
-	reach := func(tally int) []int {
-		e.r.Poll()
-		reached, seen := []int{tally}, map[int]bool{tally: true}
-		for i := 0; i < len(reached); i++ {
-			for _, step := range steps {
-				if next := e.advance(reached[i], &step); !seen[next] {
-					reached, seen[next] = append(reached, next), true
-				}
+	for d := range e.cells {
+		for _, l := range e.links[d][c] {
+			add(l.forY)
+		}
+		for _, l := range e.links[c][d] {
+			if asX {
+				add(l.forX)
 			}
 		}
-		return reached
 	}
-	for _, tally := range reach(0) {
-		reached := reach(tally)
-		if slices.ContainsFunc(reached, func(t int) bool { return !e.isZero(e.cells[c].weights[t]) }) {
+	return steps
+}
+
+// reach returns the tallies that some steps lead to.
+func (e *eliminator[E]) reach(tally int, steps []Sums) []int {
+	e.r.Poll()
+	reached, seen := []int{tally}, map[int]bool{tally: true}
+	for i := 0; i < len(reached); i++ {
+		for _, step := range steps {
+			if next := e.advance(reached[i], &step); !seen[next] {
+				reached, seen[next] = append(reached, next), true
+			}
+		}
+	}
+	return reached
+}
+
+func (e *eliminator[E]) weighsAny(c int, tallies []int) bool {
+	return slices.ContainsFunc(tallies, func(t int) bool { return !e.isZero(e.cells[c].weights[t]) })
+}
+
+// liveStates returns the states of a cell that are not dead.
+func (e *eliminator[E]) liveStates(c int) (states []state) {
+	steps := e.steps(c, true)
+	for _, tally := range e.reach(0, steps) {
+		if reached := e.reach(tally, steps); e.weighsAny(c, reached) {
 			states = append(states, state{cell: c, tally: tally, room: len(reached)})
 		}
 	}
@@ -104,6 +124,10 @@ func (e *eliminator[E]) liveStates(c int) (states []state) {
 		states[0].room = e.tallies + 1
 	}
 	return states
+}
+
+func (e *eliminator[E]) weightOf(state int) E {
+	return e.cells[e.states[state].cell].weights[e.states[state].tally]
 }
 
 // after returns a state after some increments.
@@ -179,35 +203,48 @@ func (e *eliminator[E]) ofCells(counts []int64) E {
 	return e.of(h)
 }
 
-// of returns what the vertices of h and the pairs among them weigh. It leaves h as it was.
-func (e *eliminator[E]) of(h histogram) E {
+// remembered returns sum, which it works out only once for each histogram.
+func (e *eliminator[E]) remembered(h histogram, sum func(histogram) E) E {
 	e.key = e.key[:0]
-	first := dead
 	for i, k := range h {
 		if k > 0 {
-			if e.key = binary.AppendUvarint(binary.AppendUvarint(e.key, uint64(i)), uint64(k)); first == dead || e.states[i].source && !e.states[first].source {
-				first = i
-			}
+			e.key = binary.AppendUvarint(binary.AppendUvarint(e.key, uint64(i)), uint64(k))
 		}
 	}
-	if first == dead {
-		return e.one
-	} else if total, ok := e.known[string(e.key)]; ok {
+	if total, ok := e.known[string(e.key)]; ok {
 		return total
 	}
-	key, total := string(e.key), e.zero
+	key := string(e.key)
 	if e.r.Poll(); len(e.known)%(1<<16) == 1<<16-1 {
 		e.afford(2*float64(len(e.known)), 2*float64(len(e.known)))
 	}
-	if e.acyclic && !e.states[first].source {
-		total = e.neg(e.withSources(slices.Clone(h), 0, false))
-	} else {
-		rest := slices.Clone(h)
-		rest[first]--
-		total = (&removal[E]{e, first, rest, make(histogram, len(h))}).from(0, first)
+	e.known[key] = sum(slices.Clone(h))
+	return e.known[key]
+}
+
+// of returns what the vertices of h and the pairs among them weigh.
+func (e *eliminator[E]) of(h histogram) E { return e.remembered(h, e.byRemoval) }
+
+func (e *eliminator[E]) byRemoval(h histogram) E {
+	first := dead
+	for i, k := range h {
+		if k > 0 && (first == dead || e.states[i].source && !e.states[first].source) {
+			first = i
+		}
 	}
-	e.known[key] = total
-	return total
+	switch {
+	case first == dead:
+		return e.one
+	case e.acyclic && !e.states[first].source:
+		return e.neg(e.withSources(h, 0, false))
+	}
+	h[first]--
+	return e.overLinks(first, h, func(self int, others histogram) E {
+		if e.isZero(e.weightOf(self)) {
+			return e.zero
+		}
+		return e.mul(e.of(others), e.weightOf(self))
+	})
 }
 
 // withSources sums (-1)^|S| times the weight, over the ways to add vertices in the states from i on to S.
@@ -231,30 +268,31 @@ func (e *eliminator[E]) withSources(h histogram, i int, some bool) E {
 	return total
 }
 
-// A removal takes out one vertex.
-type removal[E any] struct {
+// overLinks sums over the links of a vertex to some others, each times value of the states that they lead to.
+func (e *eliminator[E]) overLinks(start int, others histogram, value func(self int, others histogram) E) E {
+	return (&linking[E]{e, start, others, make(histogram, len(others)), value}).from(0, start)
+}
+
+type linking[E any] struct {
 	*eliminator[E]
-	start      int       // its state
+	start      int
 	rest, next histogram // the others: before, and as far as they have had their links
+	value      func(int, histogram) E
 }
 
 // from sums over the links to the states from j on, with the vertex in the state self.
-func (v *removal[E]) from(j, self int) E {
+func (v *linking[E]) from(j, self int) E {
 	for j < len(v.rest) && v.rest[j] == 0 {
 		j++
 	}
 	if j < len(v.rest) {
 		return v.share(j, self, v.movesOf(v.start, j), v.rest[j])
 	}
-	weight := v.cells[v.states[self].cell].weights[v.states[self].tally]
-	if v.isZero(weight) {
-		return weight
-	}
-	return v.mul(v.of(v.next), weight)
+	return v.value(self, v.next)
 }
 
 // share sums over the ways for n vertices in state j to take the given moves.
-func (v *removal[E]) share(j, self int, moves []move[E], n int32) E {
+func (v *linking[E]) share(j, self int, moves []move[E], n int32) E {
 	if n == 0 {
 		return v.from(j+1, self)
 	} else if len(moves) == 0 {

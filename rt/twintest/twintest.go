@@ -78,6 +78,8 @@ func Compare(ctx context.Context, source, twin any, effort Effort) (tally Tally,
 		case got.declined() != nil && (want.panicked != nil || slices.ContainsFunc(want.results, mayHaveOverflowed)):
 			tally.Declined = append(tally.Declined, fmt.Errorf("for (%s): %w", format(args), got.declined()))
 			continue
+		case !got.equals(want) && isNoise(source, twin, func() []reflect.Value { return in.arguments(typ) }):
+			continue
 		case !got.equals(want):
 			return tally, fmt.Errorf("for (%s):\n  twin: %v\nsource: %v", format(args), got, want)
 		}
@@ -86,6 +88,31 @@ func Compare(ctx context.Context, source, twin any, effort Effort) (tally Tally,
 		}
 	}
 	return tally, nil
+}
+
+// isNoise reports whether the source's own rounding swamps its result: the last few
+// bits of the arguments change it, and do not change the twin's. Both trials lie to
+// one side of the arguments, so that a jump at them does not pass for noise.
+func isNoise(source, twin any, arguments func() []reflect.Value) bool {
+	isSteady := func(f any) bool {
+		return call(f, nudged(arguments(), 0x1p-46)).equals(call(f, nudged(arguments(), 0x1p-45)))
+	}
+	return !isSteady(source) && isSteady(twin)
+}
+
+// nudged returns values with each float, alone or in a slice, grown by a share of itself.
+func nudged(values []reflect.Value, share float64) []reflect.Value {
+	for i, v := range values {
+		switch {
+		case v.CanFloat():
+			values[i] = reflect.ValueOf(v.Float() * (1 + share)).Convert(v.Type())
+		case v.Kind() == reflect.Slice:
+			for j, member := range nudged(members(v), share) {
+				v.Index(j).Set(member)
+			}
+		}
+	}
+	return values
 }
 
 // Monoid fails t unless combine is associative and commutative on each input.
