@@ -27,4 +27,5 @@
 //
 // A family is one line of [Families]. A kind of world is a function that returns
 // a world, and a list of the statistics that a body may take of it; see subsets.go.
+// Graphs and relations also have a web, which says who their pairs are; see graphs.go.
 package randprog

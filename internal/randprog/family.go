@@ -74,6 +74,38 @@ var liftable = []Family{
 	lifts("assignments/sweep", survey{world: assignments, lead: valueSweeps, weights: valueWeights}.draw),
 	lifts("assignments/table", survey{world: assignments, lead: of(markedCount, valueFold), weights: valueWeights, outcome: table}.draw),
 
+	lifts("graphs/pairs", survey{world: layout{}.world, lead: webEvidence, weights: pairWeights, weighed: true, outcome: webTotals}.draw),
+	lifts("graphs/quantifier", survey{
+		world: layout{}.world, outcome: webTotals,
+		lead:    of(whoHas(witnessed), noPair, noneAlone, whoHas(bothWays(witnessed), relayed), namedHas(witnessed), whoHas(witnessed)),
+		others:  webEvidence,
+		weights: of(rewarded(witnessed), pairChance, pairEnergy, times(pairChance, rewarded(witnessed))),
+	}.draw),
+	lifts("graphs/degree", survey{
+		world: layout{alike: true}.world, outcome: anyOutcome(webTotals, expectedDegree, webTotals),
+		lead:    of(whoHas(degreeFits), whoHas(bothWays(degreeFits)), degreeSlice, topDegree, namedHas(degreeFits), whoHas(degreeFits)),
+		others:  slices.Concat(webEvidence, of(noPair, edgeCount)),
+		weights: slices.Concat(edgeWeights, of(rewarded(degreeFits))),
+	}.draw),
+	lifts("graphs/len", survey{
+		world: layout{}.world, outcome: anyOutcome(someTotals, expectedCounts, edgeTable, histogram, webTotals),
+		lead:    of(edgeCount, edgesAgainstSize, edgeCount),
+		others:  slices.Concat(webEvidence, of(noPair, pairCount, whoHas(witnessed))),
+		weights: edgeWeights,
+	}.draw),
+	lifts("graphs/shape", survey{
+		world: layout{alike: true, square: true}.world, outcome: anyOutcome(webTotals, edgeTable, expectedCounts, webTotals),
+		lead:    of(shape),
+		others:  slices.Concat(of(edgeCount, noPair), webEvidence, of(whoHas(witnessed, degreeFits))),
+		weights: edgeWeights,
+	}.draw),
+	lifts("graphs/permutation", anyOf(
+		survey{world: permutations, lead: of(whoMoves(stays), whoMoves(returns), whoMoves(crosses)), others: of(namedMoves), weights: of(moveChance(stays, crosses)), outcome: mappingTotals}.draw,
+		survey{world: permutations, lead: of(firstPositions, whoMoves(rises), namedMoves), others: of(whoMoves(stays)), weights: of(moveChance(stays, crosses)), outcome: mappingTotals}.draw,
+		survey{world: permutations, lead: of(inversions), weights: of(exponential(inversions)), outcome: anyOutcome(someTotals, histogram), alone: true}.draw,
+		survey{world: selfAssignments, lead: of(whoMoves(returns), whoMoves(stays), whoMoves(settles, crosses)), others: of(namedMoves), weights: of(moveChance(stays, returns)), outcome: mappingTotals}.draw,
+	)),
+
 	lifts("two-loops", oneAfterAnother(
 		survey{world: subsets, lead: setSweeps, weights: setWeights}.draw,
 		survey{world: assignments, lead: valueCounts, weights: valueWeights}.draw,

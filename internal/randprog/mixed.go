@@ -14,6 +14,11 @@ func oneAfterAnother(families ...func(*gen) stmt) func(*gen) stmt {
 	}
 }
 
+// anyOf returns a family that has the programs of several.
+func anyOf(families ...func(*gen) stmt) func(*gen) stmt {
+	return func(g *gen) stmt { return pick(g, families...)(g) }
+}
+
 // anySurvey takes any statistics of a world that make sense, whether or not
 // the manual says that they go together.
 func anySurvey(g *gen) stmt {

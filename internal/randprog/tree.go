@@ -6,19 +6,21 @@ import "go/token"
 type typ string
 
 const (
-	boolType    typ = "bool"
-	intType     typ = "int"
-	int64Type   typ = "int64"
-	uint8Type   typ = "uint8"
-	uint64Type  typ = "uint64"
-	floatType   typ = "float64"
-	float32Type typ = "float32"
-	stringType  typ = "string"
-	bigIntType  typ = "*big.Int"
-	bigRatType  typ = "*big.Rat"
-	setType     typ = "rt.Set"
-	assignType  typ = "rt.Assignment"
-	recordType  typ = "record" // declared beside each program that uses it
+	boolType     typ = "bool"
+	intType      typ = "int"
+	int64Type    typ = "int64"
+	uint8Type    typ = "uint8"
+	uint64Type   typ = "uint64"
+	floatType    typ = "float64"
+	float32Type  typ = "float32"
+	stringType   typ = "string"
+	bigIntType   typ = "*big.Int"
+	bigRatType   typ = "*big.Rat"
+	setType      typ = "rt.Set"
+	assignType   typ = "rt.Assignment"
+	graphType    typ = "rt.Graph"
+	relationType typ = "rt.Relation"
+	recordType   typ = "record" // declared beside each program that uses it
 )
 
 const recordFields = "struct {\nAge, Kind int\nScore float64\nName string\nOK bool\n}"

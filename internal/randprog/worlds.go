@@ -9,6 +9,7 @@ type world struct {
 	over   expr   // the iterator
 	values expr   // of an assignment, how many there are
 	outer  *world // that of the loop around this one, if any
+	web    *web   // of a graph or a relation, what its pairs are
 	// marked returns a test of what the world gives x. It lets one statistic
 	// serve all worlds that give each individual something.
 	marked func(x expr) expr
@@ -34,6 +35,7 @@ type survey struct {
 	weights []statistic
 	outcome outcome // by default, some totals
 	safe    bool    // whether nothing may panic
+	weighed bool    // whether one of weights is always taken
 	alone   bool    // whether two of lead would not go together, as rows and columns do not
 }
 
@@ -48,7 +50,7 @@ func (s survey) draw(g *gen) stmt {
 		stats = append(stats, pick(g, s.others...)(w))
 	}
 	weight := stat{value: unit}
-	if s.weights != nil && g.oneIn(2) {
+	if s.weighed || s.weights != nil && g.oneIn(2) {
 		weight = pick(g, s.weights...)(w)
 	}
 
