@@ -38,7 +38,7 @@ func (p *planner) overGraphs(t *term.Term, failed bool, lift func(*term.Term) *t
 	worlds, body := p.joint(t, maxJointGraphs)
 	dbg("OG", failed, worlds, body)
 	if i := slices.IndexFunc(worlds, func(w *term.Term) bool { return w.Domain.Op == term.Permutations }); i >= 0 {
-		return lift(p.permuted(m, worlds, i, body))
+		return p.permuted(m, worlds, i, body, lift)
 	} else if !slices.ContainsFunc(worlds, isEdgeWorld) {
 		return nil
 	}

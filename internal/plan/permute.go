@@ -7,25 +7,87 @@ import (
 	"github.com/liftgen/liftgen/internal/term"
 )
 
-// permuted returns the fold of body over the worlds with another world in place of the
-// permutation worlds[i]: a set or a code, if that is all that body sees of it, or else a relation.
-func (p *planner) permuted(m term.Monoid, worlds []*term.Term, i int, body *term.Term) *term.Term {
+// permuted lifts the fold of body over the worlds with something else in place of the permutation
+// worlds[i]: a few values, a set or a code, if that is all that body sees of it, or else a relation.
+func (p *planner) permuted(m term.Monoid, worlds []*term.Term, i int, body *term.Term, lift func(*term.Term) *term.Term) *term.Term {
+	if t := p.asValues(m, worlds[i], body, nil, nil); t != nil {
+		return lift(p.overAll(m, slices.Delete(slices.Clone(worlds), i, i+1), t))
+	} else if t := p.byIndividual(m, worlds, body, lift); t != nil {
+		return t
+	}
 	for _, simpler := range []func(m term.Monoid, w, body *term.Term) (world, rewritten *term.Term){p.asChoice, p.asCode} {
 		if w, t := simpler(m, worlds[i], body); w != nil {
-			return p.overAll(m, slices.Replace(slices.Clone(worlds), i, i+1, w), t)
+			return lift(p.overAll(m, slices.Replace(slices.Clone(worlds), i, i+1, w), t))
 		}
 	}
-	return p.asRelation(m, worlds, i, body)
+	return lift(p.asRelation(m, worlds, i, body))
 }
 
 func isValueOf(w *term.Term) func(*term.Term) bool {
 	return func(t *term.Term) bool { return t.Op == term.ValueOf && t.Args[0] == w }
 }
 
-// factorial returns n! as a number of type typ.
-func (p *planner) factorial(typ *term.Type, n *term.Term) *term.Term {
-	i := p.Element("i", p.Population(term.Range, n))
-	return p.Plain(product, i, p.Convert(p.Plus(i, 1), typ), nil)
+// shuffled returns the fold of t over the ways to order some groups of the given sizes.
+func (p *planner) shuffled(m term.Monoid, t *term.Term, sizes ...*term.Term) *term.Term {
+	typ := term.IntType
+	if m == sum {
+		typ = t.Type
+	}
+	ways := p.Number(typ, 1)
+	for _, n := range sizes {
+		ways = p.Mul(ways, p.share("factorial", []*term.Term{n, p.ZeroOf(typ)}, func() *term.Term {
+			i := p.Element("i", p.Population(term.Range, n))
+			return p.Plain(product, i, p.Convert(p.Plus(i, 1), typ), nil)
+		}))
+	}
+	switch {
+	case m == sum:
+		return p.scaled(p.True, ways, t)
+	case m.Idempotent():
+		return t
+	}
+	return p.Repeat(m, t, ways)
+}
+
+// namedValue returns a value in t of an individual that t does not choose, or nil.
+func namedValue(t, w *term.Term) *term.Term {
+	return term.Find(t, w, func(u *term.Term) bool { return isValueOf(w)(u) && !u.Args[1].Uses(w) && outside(u, t, nil) })
+}
+
+// maxNamedValues bounds the named individuals whose values are looped over.
+const maxNamedValues = 4
+
+// asValues returns the fold of t over the permutations w that give the named these
+// values, if t only sees the values of a few named individuals. Otherwise it returns nil.
+func (p *planner) asValues(m term.Monoid, w, t *term.Term, named, values []*term.Term) *term.Term {
+	n := w.Domain.Args[0]
+	if !t.Uses(w) {
+		return p.shuffled(m, t, p.Plus(n, int64(-len(named))))
+	}
+	value := namedValue(t, w)
+	if value == nil || len(named) == maxNamedValues {
+		return nil
+	}
+	who, v, isNew := value.Args[1], p.Element("value", p.Population(term.Range, n)), p.True
+	with := func(v *term.Term) *term.Term { return p.Replace(t, map[*term.Term]*term.Term{value: v}, w) }
+	all := p.asValues(m, w, with(v), append(slices.Clip(named), who), append(slices.Clip(values), v))
+	if all == nil {
+		return nil
+	}
+	for _, other := range values {
+		isNew = p.And(isNew, p.Not(p.Eq(v, other)))
+	}
+	all = p.Fold(m, v, p.If(isNew, all, p.Identity(m, t.Type)))
+	unless := func(c, known *term.Term) {
+		if c != p.False {
+			all = p.If(c, p.asValues(m, w, p.Assume(with(known), c), named, values), all)
+		}
+	}
+	for i, other := range named {
+		unless(p.Eq(who, other), values[i])
+	}
+	unless(p.Not(p.InRange(who, n)), p.Int(0))
+	return all
 }
 
 // asChoice returns a set, and body in terms of it, if body only folds over the values of
@@ -64,17 +126,8 @@ func (p *planner) asChoice(m term.Monoid, w, body *term.Term) (set, rewritten *t
 	if rewritten.Uses(w) {
 		return nil, nil
 	}
-	k, typ := p.Size(p.Min(cmp.Or(cut, n), n)), term.IntType
-	if m == sum {
-		typ = body.Type
-	}
-	switch ways := p.Mul(p.factorial(typ, k), p.factorial(typ, p.Sub(n, k))); {
-	case m == sum:
-		rewritten = p.scaled(p.True, ways, rewritten)
-	case !m.Idempotent():
-		rewritten = p.Repeat(m, rewritten, ways)
-	}
-	return set, p.If(p.Eq(p.Card(n, set), k), rewritten, p.Identity(m, body.Type))
+	k := p.Size(p.Min(cmp.Or(cut, n), n))
+	return set, p.If(p.Eq(p.Card(n, set), k), p.shuffled(m, rewritten, k, p.Sub(n, k)), p.Identity(m, body.Type))
 }
 
 // asCode returns an assignment, and body in terms of it, if body only counts for each x
@@ -202,13 +255,13 @@ func (p *planner) asRelation(m term.Monoid, worlds []*term.Term, i int, body *te
 	var named func(t *term.Term, depth int) *term.Term // takes the values of named individuals one by one
 	named = func(t *term.Term, depth int) *term.Term {
 		t = related(t)
-		value := term.Find(t, w, func(u *term.Term) bool { return isValueOf(w)(u) && !u.Args[1].Uses(w) && outside(u, t, nil) })
+		value := namedValue(t, w)
 		switch {
 		case value != nil && depth < maxTraits:
 			return overValue(m, t, value, func(each, paired *term.Term) *term.Term { return named(p.If(paired, each, identity), depth+1) })
 		case t.Uses(w):
 			return p.Unliftable(t.Type, &term.Refusal{Category: term.Individual, Site: cmp.Or(term.Find(t, w, isValueOf(w)), t).Site, Loop: p.Site,
-				Reason: "it follows the assignment from one individual to a second and on to a third, or uses it as a whole; compare f.At(f.At(x)) with x only"})
+				Reason: "it follows the assignment from one individual to a second and on to a third, or carries a value from turn to turn; look at two individuals at a time, as f.At(f.At(x)) == x does"})
 		}
 		return p.overAll(m, worlds, p.If(wrong, identity, t))
 	}

@@ -207,6 +207,9 @@ func (s *separator) power(base, exponent *term.Term) []summand {
 		if most, ok := s.wholes[part.Term]; ok && part.Coef.Sign() < 0 {
 			coef := s.BigInt(part.Coef.Num())
 			each, rest = s.Sub(each, s.Mul(coef, most.step)), s.Add(rest, s.Mul(coef, most.all))
+			if c := most.step; c.Op == term.If { // so that the bounds are those of each kind of step
+				each = s.If(c.Args[0], s.Assume(each, c.Args[0]), s.Assume(each, s.Not(c.Args[0])))
+			}
 		}
 	}
 	if lo := each.Bounds().Lo; lo != nil && lo.Sign() < 0 && lo.BitLen() < 8 {

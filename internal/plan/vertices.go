@@ -279,7 +279,7 @@ func (s *graphSurvey) call(b *bag) *term.Term {
 	adds := s.Tuple(s.List(s.HandleOf("Sums"), s.adds...), s.List(s.HandleOf("Sums"), s.components(s.mirrored(s.Tuple(s.later...)))...))
 	kinds := s.kindsOf(s.Tuple(vertex, pair, adds))
 	if kinds == nil {
-		s.refuse(s.Site, term.Individual, "it tells each individual or each pair from the rest, and also depends on degrees or on the graph's shape; give the individuals a few kinds, and each pair a weight by their kinds")
+		s.refuse(s.Site, term.Individual, "it tells each individual or each pair from the rest, and its pairs are tied together by degrees, a shape or another world; give the individuals a few kinds, and each pair a weight by their kinds")
 		return nil
 	}
 	natural := func(t *term.Term) *term.Term {
@@ -298,7 +298,13 @@ func (s *graphSurvey) call(b *bag) *term.Term {
 		values[count] = natural(s.sumAt(counts, i))
 	}
 	closure := func(results *term.Term, params ...*term.Term) *term.Term {
-		return s.Closure(s.Int(1), params, s.components(s.Substitution(values)(s.Replace(results, tests, net.x, net.y)))...)
+		// A test that the weights are finite may mention what only the other kind of step has.
+		absent := map[*term.Term]*term.Term{ends[1]: ends[0], link: s.ToInt64(s.Int(0)), counts: s.List(s.HandleOf("Sums"))}
+		for _, param := range params {
+			delete(absent, param)
+		}
+		results = s.Substitution(values)(s.Replace(results, tests, net.x, net.y))
+		return s.Closure(s.Int(1), params, s.components(s.Substitution(absent)(results))...)
 	}
 	weights := []term.Setting{{Name: "Size", Value: kinds.sizes()}, {Name: "Vertex", Value: closure(vertex, ends[0], counts, variant)}, {Name: "Pair", Value: closure(pair, ends[0], ends[1], link, variant)}}
 	if len(s.counters) > 0 {

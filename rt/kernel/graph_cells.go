@@ -55,15 +55,35 @@ func (s *solver[E]) independent() *independent[E] {
 			}
 		}
 	}
-	for i, v := range variants { // cells that every pair treats alike are one
-		class := &in.classes[s.cells[v.cell].class]
-		if j := slices.IndexFunc(*class, func(j int) bool { return slices.EqualFunc(in.pairs[i], in.pairs[j], s.same) }); j >= 0 {
-			in.weights[(*class)[j]] = s.add(in.weights[(*class)[j]], in.weights[i])
-		} else {
-			*class = append(*class, i)
-		}
+	for i, v := range variants {
+		class := s.cells[v.cell].class
+		in.classes[class] = append(in.classes[class], i)
 	}
 	return in
+}
+
+// merged returns one of each of the cells that the others treat alike, and the function
+// that gives it the weight of them all.
+func (in *independent[E]) merged(cells, others []int) (kept []int, merge func([]E) []E) {
+	into := map[int]int{}
+	for _, c := range cells {
+		if i := slices.IndexFunc(kept, func(d int) bool {
+			return !slices.ContainsFunc(others, func(e int) bool { return !in.same(in.pairs[c][e], in.pairs[d][e]) })
+		}); i >= 0 {
+			into[c] = kept[i]
+		} else {
+			kept = append(kept, c)
+		}
+	}
+	return kept, func(weights []E) []E {
+		weights = slices.Clone(weights)
+		for _, c := range cells {
+			if d, ok := into[c]; ok {
+				weights[d] = in.add(weights[d], weights[c])
+			}
+		}
+		return weights
+	}
 }
 
 // positive returns the counters that the increments add to.
@@ -162,6 +182,13 @@ func (in *independent[E]) all() E {
 	}
 	ways := func(class int) float64 { return multisets(float64(in.sizes[class]), float64(len(in.classes[class]))) }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ways(a), ways(b)) })
+	// Once a class is dealt out, the later ones no longer differ by how it treats them.
+	merges := make([]func([]E) []E, len(order))
+	var later []int
+	for _, class := range slices.Backward(order) {
+		later = append(later, in.classes[class]...)
+		in.classes[class], merges[class] = in.merged(in.classes[class], later)
+	}
 	last := order[len(order)-1]
 	sd, n := in.sideOf(in.classes[last]), in.sizes[last]
 	ops := sd.price(float64(n), false)
@@ -176,9 +203,9 @@ func (in *independent[E]) all() E {
 		switch {
 		case len(cells) > 0:
 		case len(order) == 1:
-			return in.table(sd, weights)(n)
+			return in.table(sd, merges[last](weights))(n)
 		default:
-			return from(order[1:], in.classes[order[0]], in.sizes[order[0]], weights)
+			return from(order[1:], in.classes[order[0]], in.sizes[order[0]], merges[order[0]](weights))
 		}
 		alone, total, k := in.alone(cells[0], weights), in.zero, int64(0)
 		if len(cells) == 1 {

@@ -179,17 +179,28 @@ func (e *eliminator[E]) all() E {
 // admit fails if the histograms are surely too many, each taking so many operations.
 // The rest of the estimate is left until they are met.
 func (e *eliminator[E]) admit(ops float64) {
-	open := 0.0
-	for _, st := range e.states {
-		open += float64(Count(st.room > 2 && st.room <= e.tallies && !st.source))
-	}
 	n := float64(e.vertices)
-	histograms := max(n, e.deals(e.isOpen), multisets(n, max(open-1, 1)))
+	histograms := max(n, e.deals(e.isOpen), e.spreads(func(i int) bool {
+		st := e.states[i]
+		return st.room > 2 && st.room <= e.tallies && !st.source
+	}))
 	if e.acyclic {
 		histograms *= n / 2
 	}
 	checkLabelled(e.r, n)
 	e.afford(histograms*ops, histograms)
+}
+
+// spreads returns the most ways that one class has to spread over all but one of its open states.
+func (e *eliminator[E]) spreads(open func(state int) bool) (most float64) {
+	states := make([]float64, len(e.sizes))
+	for i, st := range e.states {
+		states[e.cells[st.cell].class] += float64(Count(open(i)))
+	}
+	for class, size := range e.sizes {
+		most = max(most, multisets(float64(size), max(states[class]-1, 1)))
+	}
+	return most
 }
 
 // ofCells returns the weight of the graphs on so many vertices in each cell.

@@ -6,12 +6,10 @@ package kernel
 
 func (e *eliminator[E]) inOrder() E {
 	stuck := make([]bool, len(e.states)) // whether later vertices cannot give it a weight
-	open := 0.0
 	for i, st := range e.states {
 		stuck[i] = !e.weighsAny(st.cell, e.reach(st.tally, e.steps(st.cell, false)))
-		open += float64(Count(!stuck[i]))
 	}
-	histograms := float64(e.vertices) * multisets(float64(e.vertices), max(open/2-float64(len(e.sizes))+1, 1))
+	histograms := max(float64(e.vertices), e.spreads(func(i int) bool { return !stuck[i] && e.states[i].room > 1 }))
 	e.afford(histograms, histograms)
 
 	var after func(placed histogram) E

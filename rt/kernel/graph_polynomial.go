@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/liftgen/liftgen/rt/num"
 )
@@ -38,8 +39,7 @@ func (p polynomials[E]) span(m *model[[]bagEntry[E]]) float64 {
 func (p polynomials[E]) ring(start Sums, terms float64) *ring[[]bagEntry[E]] {
 	type poly = []bagEntry[E]
 	return &ring[poly]{
-		one: poly{{start, p.g.one}}, mul: p.mul, exact: p.g.exact,
-		add: func(x, y poly) poly { return p.collect(slices.Concat(x, y)) },
+		one: poly{{start, p.g.one}}, add: p.add, mul: p.mul, exact: p.g.exact,
 		neg: func(x poly) poly {
 			x = slices.Clone(x)
 			for i := range x {
@@ -55,59 +55,64 @@ func (p polynomials[E]) ring(start Sums, terms float64) *ring[[]bagEntry[E]] {
 	}
 }
 
-// A collector adds up terms with the same sums.
+// A collector adds up terms with the same sums, and keeps them in order.
 type collector[E any] struct {
 	polynomials[E]
 	terms []bagEntry[E]
-	index map[Sums]int // nil while the terms are few
 }
 
-const fewTermsToSearch = 8
-
-func (c *collector[E]) add(sums Sums, weight E) {
-	i, ok := c.index[sums]
-	if c.index == nil {
-		i = slices.IndexFunc(c.terms, func(e bagEntry[E]) bool { return e.sums == sums })
-		ok = i >= 0
+// add adds a term, and returns the place after it, which is where to look first for the next.
+func (c *collector[E]) add(hint int, sums *Sums, weight E) int {
+	n := len(c.keys)
+	i, found := hint, hint < len(c.terms) && slices.Equal(c.terms[hint].sums[:n], sums[:n])
+	if !found {
+		i = sort.Search(len(c.terms), func(i int) bool { return slices.Compare(c.terms[i].sums[:n], sums[:n]) >= 0 })
+		found = i < len(c.terms) && slices.Equal(c.terms[i].sums[:n], sums[:n])
 	}
-	if ok {
+	if found {
 		c.terms[i].weight = c.g.add(c.terms[i].weight, weight)
-		return
+	} else {
+		c.terms = slices.Insert(room(c.r, c.terms, 1), i, bagEntry[E]{*sums, weight})
 	}
-	if c.terms = append(room(c.r, c.terms, 1), bagEntry[E]{sums, weight}); len(c.terms) > fewTermsToSearch {
-		if c.index == nil {
-			c.index = map[Sums]int{}
-		}
-		for j := len(c.index); j < len(c.terms); j++ {
-			c.index[c.terms[j].sums] = j
-		}
-	}
+	return i + 1
 }
 
 func (c *collector[E]) result() []bagEntry[E] {
 	return slices.DeleteFunc(c.terms, func(e bagEntry[E]) bool { return c.g.isZero(e.weight) })
 }
 
-func (p polynomials[E]) collect(terms []bagEntry[E]) []bagEntry[E] {
-	c := collector[E]{polynomials: p}
-	for _, e := range terms {
-		c.add(e.sums, e.weight)
+// collect returns the polynomial with the given terms.
+func (p polynomials[E]) collect(terms []bagEntry[E]) []bagEntry[E] { return p.add(nil, terms) }
+
+func (p polynomials[E]) add(x, terms []bagEntry[E]) []bagEntry[E] {
+	if len(terms) == 0 {
+		return x
+	}
+	c, at := collector[E]{p, append(make([]bagEntry[E], 0, max(len(x), len(terms))+1), x...)}, 0
+	for i := range terms {
+		at = c.add(at, &terms[i].sums, terms[i].weight)
 	}
 	return c.result()
 }
 
 func (p polynomials[E]) mul(x, y []bagEntry[E]) []bagEntry[E] {
-	p.r.Leave(p.r.Enter(float64(len(x))*float64(len(y)), p.g.cost))
-	c := collector[E]{polynomials: p}
+	if len(x) > len(y) {
+		x, y = y, x
+	}
+	c := collector[E]{polynomials: p, terms: make([]bagEntry[E], 0, len(y))}
+	if len(x) > 1 {
+		p.r.Leave(p.r.Enter(float64(len(x))*float64(len(y)), p.g.cost))
+	}
 	for i := range x {
 		p.r.Poll()
+		at := 0
 		for j := range y {
-			var sums Sums
+			sums := y[j].sums
 			for k, key := range p.keys {
-				sums[k], _ = key.join(x[i].sums[k], y[j].sums[k], math.MinInt64, math.MaxInt64)
+				sums[k], _ = key.join(x[i].sums[k], sums[k], math.MinInt64, math.MaxInt64)
 			}
 			if mayBeWanted(p.keys, &sums) {
-				c.add(sums, p.g.mul(x[i].weight, y[j].weight))
+				at = c.add(at, &sums, p.g.mul(x[i].weight, y[j].weight))
 			}
 		}
 	}
