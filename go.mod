@@ -9,6 +9,7 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/stretchr/testify v1.12.1
 	golang.org/x/tools v0.53.0
+	gonum.org/v1/gonum v0.18.0
 	pgregory.net/rapid v1.3.0
 )
 

@@ -19,7 +19,7 @@ var _ = Cluster.unavailable
 // O(c.Nodes·log c.Nodes) arithmetic operations, where failures takes
 // O(2^c.Nodes·c.Nodes).
 //
-//lift:sum bb168c1c94ab2275
+//lift:sum 80b1dec2bb77a345
 func (c Cluster) Failures() (result []float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -65,7 +65,7 @@ func (c Cluster) Failures() (result []float64) {
 // results in O(c.Nodes·log c.Nodes) arithmetic operations, where
 // unavailable takes O(2^c.Nodes·c.Nodes).
 //
-//lift:sum c3118ab6b8a6e48c
+//lift:sum 9dc69db77856c5e9
 func (c Cluster) Unavailable(ctx context.Context) (p float64, err error) {
 	defer num.Recover(&err)
 	run := num.Start(ctx)

@@ -17,7 +17,7 @@ var _ = prism
 // Prism is prism with its loops lifted. It gives the same results in O(1)
 // arithmetic operations, where prism takes O(colours^6).
 //
-//lift:sum 719246bc68a488cb
+//lift:sum ccd8401f403e886b
 func Prism(colours int) *big.Int {
 	size := max(int64(colours), 0)
 	product := num.I(size).Mul(num.I(size).Mul(num.I(size - 8)).Add(num.I(26)))

@@ -16,7 +16,7 @@ var _ = bobSick
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n·n).
 //
-//lift:sum 04d395c0ca5ad52a
+//lift:sum bdab65839b9f510f
 func BobSick(n, alice2, bob2 int) (result float64) {
 	var run num.Run
 	run.Refine(func() {

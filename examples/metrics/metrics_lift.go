@@ -19,7 +19,7 @@ var _ = randIndex
 // O(len(cases)·log len(cases)) arithmetic operations, where auc takes
 // O(len(cases)²).
 //
-//lift:sum d549ca0b579f6d53
+//lift:sum 59652e45d680f1a2
 func AUC(cases []Prediction) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -57,7 +57,7 @@ func AUC(cases []Prediction) (result float64) {
 // O(len(incomes)·log len(incomes)) arithmetic operations, where gini takes
 // O(len(incomes)²).
 //
-//lift:sum b918d1eb850278b8
+//lift:sum ee25bc41b5ff7063
 func Gini(incomes []float64) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -135,7 +135,7 @@ func Gini(incomes []float64) (result float64) {
 // RandIndex is randIndex with its loops lifted. It gives the same results
 // in O(len(a)) arithmetic operations, where randIndex takes O(len(a)²).
 //
-//lift:sum 1e3e120431a1bb7b
+//lift:sum d3e4a92aa8e22f53
 func RandIndex(a, b []string) (result float64) {
 	var run num.Run
 	run.Refine(func() {

@@ -19,7 +19,7 @@ var _ = survival
 // O(keys²) arithmetic operations, where overflow takes
 // O(shards·shards^keys).
 //
-//lift:sum fd3d5baeee7d3bb0
+//lift:sum f84ebeade8081ecb
 func Overflow(keys, shards, capacity int) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -57,12 +57,53 @@ func Overflow(keys, shards, capacity int) (result float64) {
 // O(log shards) arithmetic operations, where survival takes
 // O(2^shards·shards).
 //
-//lift:sum 00de44c1266f1ad2
+//lift:sum 4065f5a0c47608c5
 func Survival(shards int, failure float64) (p float64) {
 	var run num.Run
-	run.Refine(func() {
-		mayPanic := shards > 0 && shards == 0 && num.Trap[bool]("whether the source panics depends on the order of a world's individuals")
-		if mayPanic {
+	// Where the first function does not hold, as at Inf or NaN, the second tries each of a few worlds.
+	run.RefineOr(func() {
+		size := max(int64(shards), 0)
+		ok := shards > 0
+		if ok {
+			ok2 := shards == 0
+			if ok2 {
+				ok3 := kernel.Lazy(&run, func() bool {
+					sweep := kernel.Sweep(&run, kernel.Shape{
+						N:       size,
+						Values:  2,
+						After:   1,
+						Running: true,
+						Alike:   true,
+						Keys:    []kernel.Key{{Lo: 1, Hi: math.MaxInt64, Cap: 1}, {Lo: 1, Hi: math.MaxInt64, Cap: 1}, {Lo: math.MinInt64, Hi: math.MaxInt64}},
+					}, num.I(1), num.Int.Add, num.Int.Mul, func(t *kernel.Turn) (num.Int, kernel.Sums) {
+						at := t.At(0)
+						v := t.Sums[2]
+						ok3 := at == 1 && v <= 0 && t.At(1) != 1
+						rest := kernel.Count(!ok3 && (at == 1 || v > 0)) - max(v, 0)
+						return num.I(1), kernel.Sums{kernel.Count(at == 1), kernel.Count(at == 1 && v <= 0), rest}
+					})
+					total := false
+					for entry := range kernel.Range(&run, num.I(sweep.Len())) {
+						if total {
+							break
+						}
+						total = total || sweep.Sum(entry, 0) > 0 && sweep.Sum(entry, 1) > 0
+					}
+					return total
+				})
+				total := false
+				mayPanic := shards > 0 && shards == 0
+				for range kernel.Range(&run, num.I(kernel.Count(mayPanic))) {
+					if total {
+						break
+					}
+					total = shards == 0 && (total || ok3()) || shards != 0 && total
+				}
+				ok2 = total
+			}
+			ok = ok2
+		}
+		if ok {
 			panic(kernel.Panic("integer divide by zero"))
 		}
 		failure2 := run.Real(failure)
@@ -71,7 +112,7 @@ func Survival(shards int, failure float64) (p float64) {
 			w := run.Real(1).Sub(failure2)
 			powers := run.Powers(w)
 			sweep := kernel.Sweep(&run, kernel.Shape{
-				N:      max(int64(shards), 0),
+				N:      size,
 				Values: 2,
 				After:  1,
 				Ring:   true,
@@ -95,6 +136,118 @@ func Survival(shards int, failure float64) (p float64) {
 			p2 = total
 		} else {
 			p2 = num.Trap[num.Real]("a fold over worlds meets Inf, NaN or a negative weight, where its steps cannot be taken one at a time")
+		}
+		p = run.Float64(p2)
+	}, func() {
+		mayPanic := false
+		power := run.Pow(num.I(2), num.I(min(max(int64(shards), 0), 64)))
+		for down := range kernel.Range(&run, power) {
+			if mayPanic {
+				break
+			}
+			ok := mayPanic
+			if !ok {
+				mayPanic2 := false
+				for s := range kernel.Range(&run, num.I(int64(shards))) {
+					if mayPanic2 {
+						break
+					}
+					ok2 := shards == 0
+					if ok2 {
+						ok3 := mayPanic2
+						if !ok3 {
+							v := num.I(down).Quo(run.Pow(num.I(2), num.I(min(s, 64)))).Rem(num.I(2)).Int64()
+							ok3 = v == 1
+						}
+						ok2 = ok3
+					}
+					mayPanic2 = ok2 || shards != 0 && mayPanic2
+				}
+				ok2 := mayPanic2
+				if ok2 {
+					mayPanic3 := false
+					for s := range kernel.Range(&run, num.I(int64(shards))) {
+						if mayPanic3 {
+							break
+						}
+						ok3 := shards == 0
+						if ok3 {
+							ok4 := mayPanic3
+							if !ok4 {
+								v := num.I(down).Quo(run.Pow(num.I(2), num.I(min(s, 64)))).Rem(num.I(2)).Int64()
+								ok5 := v == 1
+								if ok5 {
+									lost := false
+									left := false
+									_ = left
+									for s2 := range kernel.Range(&run, num.I(s)) {
+										ok6 := lost
+										if !ok6 {
+											v2 := num.I(down).Quo(run.Pow(num.I(2), num.I(min(s2, 64)))).Rem(num.I(2)).Int64()
+											ok7 := v2 == 1
+											if ok7 {
+												v3 := num.I(down).Quo(run.Pow(num.I(2), num.I(min(s2+1, 64))))
+												ok7 = v3.Rem(num.I(2)).Int64() == 1
+											}
+											ok6 = ok7
+										}
+										lost, left = ok6, false
+									}
+									ok5 = !lost
+								}
+								ok4 = ok5
+							}
+							ok3 = ok4
+						}
+						mayPanic3 = ok3 || shards != 0 && mayPanic3
+					}
+					ok2 = mayPanic3
+				}
+				ok = ok2
+			}
+			mayPanic = ok
+		}
+		if mayPanic {
+			panic(kernel.Panic("integer divide by zero"))
+		}
+		failure2 := run.Real(failure)
+		w := run.Real(1).Sub(failure2)
+		p2 := run.Real(0)
+		for down := range kernel.Range(&run, power) {
+			lost := false
+			for s := range kernel.Range(&run, num.I(int64(shards))) {
+				if lost {
+					break
+				}
+				ok := lost
+				if !ok {
+					v := num.Rem(s+1, int64(shards))
+					ok2 := v < int64(shards)
+					if ok2 {
+						v2 := num.I(down).Quo(run.Pow(num.I(2), num.I(min(s, 64)))).Rem(num.I(2)).Int64()
+						ok3 := v2 == 1
+						if ok3 {
+							v3 := num.I(down).Quo(run.Pow(num.I(2), num.I(min(v, 64)))).Rem(num.I(2)).Int64()
+							ok3 = v3 == 1
+						}
+						ok2 = ok3
+					}
+					ok = ok2
+				}
+				lost = ok
+			}
+			if !lost {
+				w2 := run.Real(1)
+				for s := range kernel.Range(&run, num.I(int64(shards))) {
+					v := num.I(down).Quo(run.Pow(num.I(2), num.I(min(s, 64)))).Rem(num.I(2)).Int64()
+					failure3 := w
+					if v == 1 {
+						failure3 = failure2
+					}
+					w2 = w2.Mul(failure3)
+				}
+				p2 = p2.Add(w2)
+			}
 		}
 		p = run.Float64(p2)
 	})

@@ -28,7 +28,7 @@ var _ = weight
 // Best is best with its loops lifted. It gives the same results in O(log n)
 // arithmetic operations, where best takes O(n).
 //
-//lift:sum 301cf5e12ccb45e0
+//lift:sum 6d6de6c4265dbbc3
 func Best(n, hub int) Cheapest {
 	type ideal struct {
 		Price num.Int
@@ -79,7 +79,7 @@ func Best(n, hub int) Cheapest {
 // BestScore is bestScore with its loops lifted. It gives the same results
 // in O(1) arithmetic operations, where bestScore takes O(2^n·n²).
 //
-//lift:sum cb6e81a907d1813a
+//lift:sum 6680d547ec2e4c82
 func BestScore(n int) int {
 	k := max(int64(n), 0)
 	product := num.I(3).Mul(num.I(k))
@@ -105,7 +105,7 @@ func BestScore(n int) int {
 // BobSick is bobSick with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where bobSick takes O(2^n).
 //
-//lift:sum db085b795db45ab1
+//lift:sum 9906e621deceec48
 func BobSick(n, alice, bob int) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -136,7 +136,7 @@ func BobSick(n, alice, bob int) (result float64) {
 // Colourings is colourings with its loops lifted. It gives the same results
 // in O(1) arithmetic operations, where colourings takes O(k^6).
 //
-//lift:sum 0ddd2fb6a529c683
+//lift:sum 4459615e4394321a
 func Colourings(k int) *big.Int {
 	size := max(int64(k), 0)
 	product := num.I(size).Mul(num.I(size).Mul(num.I(size - 8)).Add(num.I(26)))
@@ -148,7 +148,7 @@ func Colourings(k int) *big.Int {
 // Failures is failures with its loops lifted. It gives the same results in
 // O(n) arithmetic operations, where failures takes O(2^n).
 //
-//lift:sum d2d2dc0be3e8a41e
+//lift:sum eac4e7b542b40c74
 func Failures(n int, p float64) (result []float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -177,7 +177,7 @@ func Failures(n int, p float64) (result []float64) {
 // Hash is hash with its loops lifted. It gives the same results in O(log n)
 // arithmetic operations, where hash takes O(n).
 //
-//lift:sum a0cd8eaa741e5580
+//lift:sum bafb3294ff9b1995
 func Hash(n, alice int) uint64 {
 	alicePresent := alice >= 0 && alice < n
 	power := num.PowWord(11, num.I(max(int64(n), 0)-kernel.Count(alicePresent)))
@@ -191,7 +191,7 @@ func Hash(n, alice int) uint64 {
 // results in O(n) arithmetic operations, where magnetization takes
 // O(2^n·n²).
 //
-//lift:sum 38262aea09a8b3c8
+//lift:sum 79a985a587c9b363
 func Magnetization(n int, beta, field float64) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -226,7 +226,7 @@ func Magnetization(n int, beta, field float64) (result float64) {
 // Majority is majority with its loops lifted. It gives the same results in
 // O(n) arithmetic operations, where majority takes O(2^n·n).
 //
-//lift:sum 254d1cdc247c9c06
+//lift:sum 1a3c4e761ba0e6b6
 func Majority(n int, p *big.Rat) *big.Rat {
 	var run num.Run
 	if p == nil {
@@ -245,7 +245,7 @@ func Majority(n int, p *big.Rat) *big.Rat {
 // Pairs is pairs with its loops lifted. It gives the same results in O(1)
 // arithmetic operations, where pairs takes O(n²).
 //
-//lift:sum 5cd8e591218a5c41
+//lift:sum 9f8f6858e90775e0
 func Pairs(n, alice, bob int) (count int) {
 	size := max(int64(n), 0)
 	bobPresent := bob >= 0 && bob < n
@@ -257,7 +257,7 @@ func Pairs(n, alice, bob int) (count int) {
 // Surprise is surprise with its loops lifted. It gives the same results in
 // O(1) arithmetic operations, where surprise takes O(n).
 //
-//lift:sum 665e07c44889385a
+//lift:sum ef80f2bf5bfc87f7
 func Surprise(n, owner int, p, q float64) (sum float64) {
 	var run num.Run
 	// Plain float64s are tried first, with a bound on their error.
@@ -291,7 +291,7 @@ func Surprise(n, owner int, p, q float64) (sum float64) {
 // Survival is survival with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where survival takes O(n).
 //
-//lift:sum 55032dbca3eb64c3
+//lift:sum 500707b7ac890a29
 func Survival(n, weak int, p, q float64) (result float64) {
 	var run num.Run
 	// Plain float64s are tried first, with a bound on their error.
@@ -325,7 +325,7 @@ func Survival(n, weak int, p, q float64) (result float64) {
 // Weight is weight with its loops lifted. It gives the same results in
 // O(log n) arithmetic operations, where weight takes O(n).
 //
-//lift:sum 3c55c534a9034d49
+//lift:sum 94ef64296dbcb70d
 func Weight(n, alice, bob int) *big.Int {
 	var run num.Run
 	alicePresent := alice >= 0 && alice < n

@@ -18,7 +18,7 @@ var _ = area
 // in O(len(items)) arithmetic operations, where agreement takes
 // O(len(items)²).
 //
-//lift:sum 0fbba24969424209
+//lift:sum 1a6d5980351fbd15
 func Agreement(items []Item) (result float64) {
 	var run num.Run
 	run.Refine(func() {
@@ -73,7 +73,7 @@ func Agreement(items []Item) (result float64) {
 // O(len(score)·log len(score)) arithmetic operations, where area takes
 // O(len(score)²).
 //
-//lift:sum af2bc7c4c7a3ecdb
+//lift:sum 0a1fc636f0e96d8a
 func Area(score []float64, positive []bool) (result float64) {
 	var run num.Run
 	run.Refine(func() {

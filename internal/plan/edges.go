@@ -90,7 +90,9 @@ func (net *network) byClasses(kinds []slotKind, values []*term.Term, lift func(*
 		for _, class := range classes {
 			left := net.Size(lift(net.countSlots(kind.where, class.when)))
 			picks := net.picksOf(kind.edges, class.value)
-			if len(picks) == 0 {
+			if left.Equals(0) {
+				continue
+			} else if len(picks) == 0 {
 				c.powers = append(c.powers, power{net.Int(0), left})
 			}
 			for i, pick := range picks {
@@ -124,12 +126,17 @@ func (net *network) withTotals(values []*term.Term) *term.Term {
 func (net *network) countSlots(where, c *term.Term) *term.Term {
 	x := net.Element(net.x.Name, net.x.Domain)
 	y := net.Element(net.y.Name, net.y.Domain)
-	if where == net.Less(net.y, net.x) {
-		y = net.Element(y.Name, net.Population(term.Range, x))
-	} else {
+	orders := int64(1)
+	switch {
+	case where != net.Less(net.y, net.x):
 		c = net.And(where, c)
+	case c != net.True && c == net.swapped(c): // then it shows that it does not matter where the named stand
+		c, orders = net.And(net.Not(net.Eq(net.x, net.y)), c), 2
+	default:
+		y = net.Element(y.Name, net.Population(term.Range, x))
 	}
-	return net.Fold(sum, x, net.Fold(sum, y, net.Indicator(net.Substitution(map[*term.Term]*term.Term{net.x: x, net.y: y})(c))))
+	count := net.Fold(sum, x, net.Fold(sum, y, net.Indicator(net.Substitution(map[*term.Term]*term.Term{net.x: x, net.y: y})(c))))
+	return net.Binary(term.Quo, count, net.Int(orders))
 }
 
 // A slotClass is the slots for which a term has one value, in terms of their edges.

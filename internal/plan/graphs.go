@@ -136,22 +136,25 @@ func (net *network) inReach(lift func(*term.Term) *term.Term) *term.Term {
 	return test
 }
 
-// byIndividual lifts a sum over worlds that is linear in a sum over individuals, or other
-// worlds, as one sum for each, in which that one is named. Otherwise it returns nil.
+// byIndividual lifts a sum or a search over worlds that distributes over one over
+// individuals, or other worlds, as one for each, in which that one is named. Otherwise it returns nil.
 func (p *planner) byIndividual(m term.Monoid, worlds []*term.Term, body *term.Term, lift func(*term.Term) *term.Term) *term.Term {
 	net := &network{planner: p, worlds: worlds}
+	distributes := func(loop *term.Term) bool {
+		return m == sum && isLinear(body, loop) || m == or && body == p.And(p.Restrict(body, loop), loop)
+	}
 	var loop *term.Term
 	term.Walk(body, func(t *term.Term) bool {
-		if loop == nil && t.Op == term.Fold && t.MonoidOf() == sum && (net.isLoop(t) || t.Vars[0].IsWorld() && t.Uses(worlds...)) && !t.Args[0].Uses(worlds...) && outside(t, body, nil) && isLinear(body, t) {
+		if loop == nil && t.Op == term.Fold && t.MonoidOf() == m && (net.isLoop(t) || t.Vars[0].IsWorld() && t.Uses(worlds...)) && !t.Args[0].Uses(worlds...) && outside(t, body, nil) && distributes(t) {
 			loop = t
 		}
 		return t.Uses(worlds...) && len(t.Vars) == 0
 	})
-	if m != sum || loop == nil {
+	if loop == nil {
 		return nil
 	}
 	each := p.Replace(body, map[*term.Term]*term.Term{loop: loop.Args[1]}, worlds...)
-	t := p.Fold(sum, loop.Vars[0], p.overAll(m, worlds, each))
+	t := p.Fold(m, loop.Vars[0], p.overAll(m, worlds, each))
 	if body.Kind() == term.Real && !loop.Vars[0].IsWorld() { // 0·Inf is NaN
 		none := p.overAll(m, worlds, p.Replace(body, map[*term.Term]*term.Term{loop: p.ZeroOf(loop.Type)}, worlds...))
 		t = p.If(p.Less(p.Int(0), loop.Args[0].Args[0]), t, none)

@@ -133,7 +133,7 @@ func newModel[T any](r *num.Run, n Network, w Weights[T]) *model[[]bagEntry[T]] 
 	for c, x := range vertices {
 		for d, y := range vertices {
 			// The weight of a pair that does not exist may make no sense.
-			if d > c && m.order == nil || x.Class == y.Class && m.sizes[m.cells[c].class] == 1 {
+			if d > c && m.order == nil || m.vertices == 1 {
 				continue
 			}
 			for number := range n.Links {

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 )
@@ -21,23 +20,13 @@ import (
 // A histogram counts the vertices in each state.
 type histogram []int32
 
-// dead is the state from which no tally with a weight can be reached.
-const dead = -1
-
 type eliminator[E any] struct {
-	*solver[E]
+	*automaton[E]
 	acyclic bool
-	states  []state       // in the order in which vertices are taken out
-	numbers [][]int       // of the states, by cell and tally
+	outward int64         // the bit of the edges that the vertices of S may have
 	moves   [][][]move[E] // by the states of the vertex and of the other; nil until needed
 	known   map[string]E
 	key     []byte
-}
-
-type state struct {
-	cell, tally int
-	source      bool // whether it is in S; those follow all the others, in the same order
-	room        int  // the states that it can reach
 }
 
 // A move is all the links that do the same to two vertices.
@@ -51,93 +40,14 @@ type move[E any] struct {
 }
 
 func (s *solver[E]) eliminator(acyclic bool) *eliminator[E] {
-	e := &eliminator[E]{solver: s, acyclic: acyclic, known: map[string]E{}}
-	s.r.Leave(s.r.Enter(float64(len(s.cells))*float64(s.tallies)*float64(s.tallies), rangeCost))
-	for c := range s.cells {
-		e.numbers = append(e.numbers, slices.Repeat([]int{dead}, s.tallies))
-		if !acyclic || s.cells[c].option&1 == 0 {
-			e.states = append(e.states, e.liveStates(c)...)
-		}
-	}
-	slices.SortStableFunc(e.states, func(a, b state) int { return cmp.Compare(a.room, b.room) })
-	for i, st := range e.states {
-		e.numbers[st.cell][st.tally] = i
-	}
-	if acyclic {
-		for _, st := range e.states {
-			st.source = true
-			e.states = append(e.states, st)
-		}
+	e := &eliminator[E]{automaton: s.automaton(acyclic), acyclic: acyclic, outward: 1, known: map[string]E{}}
+	// Sinks do as well as sources, and better if the others then stay as they are.
+	if slices.ContainsFunc(slices.Concat(slices.Concat(s.links...)...), func(l link[E]) bool { return l.number&3 == 1 && l.forY != Sums{} }) {
+		e.outward = 2
 	}
 	s.r.Reserve(float64(len(e.states))*float64(len(e.states)), 24)
 	e.moves = square[[]move[E]](len(e.states))
 	return e
-}
-
-// steps returns the increments that a vertex in cell c can have as the Y of a pair, and as the X too if asked.
-func (e *eliminator[E]) steps(c int, asX bool) (steps []Sums) {
-	add := func(step Sums) {
-		if step != (Sums{}) && !slices.Contains(steps, step) {
-			steps = append(steps, step)
-		}
-	}
-	for d := range e.cells {
-		for _, l := range e.links[d][c] {
-			add(l.forY)
-		}
-		for _, l := range e.links[c][d] {
-			if asX {
-				add(l.forX)
-			}
-		}
-	}
-	return steps
-}
-
-// reach returns the tallies that some steps lead to.
-func (e *eliminator[E]) reach(tally int, steps []Sums) []int {
-	e.r.Poll()
-	reached, seen := []int{tally}, map[int]bool{tally: true}
-	for i := 0; i < len(reached); i++ {
-		for _, step := range steps {
-			if next := e.advance(reached[i], &step); !seen[next] {
-				reached, seen[next] = append(reached, next), true
-			}
-		}
-	}
-	return reached
-}
-
-func (e *eliminator[E]) weighsAny(c int, tallies []int) bool {
-	return slices.ContainsFunc(tallies, func(t int) bool { return !e.isZero(e.cells[c].weights[t]) })
-}
-
-// liveStates returns the states of a cell that are not dead.
-func (e *eliminator[E]) liveStates(c int) (states []state) {
-	steps := e.steps(c, true)
-	for _, tally := range e.reach(0, steps) {
-		if reached := e.reach(tally, steps); e.weighsAny(c, reached) {
-			states = append(states, state{cell: c, tally: tally, room: len(reached)})
-		}
-	}
-	if len(steps) == 0 && len(states) > 0 { // it has no counts of its own, so the others gain by going first
-		states[0].room = e.tallies + 1
-	}
-	return states
-}
-
-func (e *eliminator[E]) weightOf(state int) E {
-	return e.cells[e.states[state].cell].weights[e.states[state].tally]
-}
-
-// after returns a state after some increments.
-func (e *eliminator[E]) after(i int, by *Sums) int {
-	st := e.states[i]
-	next := e.numbers[st.cell][e.advance(st.tally, by)]
-	if st.source && next != dead {
-		return next + len(e.states)/2
-	}
-	return next
 }
 
 // movesOf returns the moves between a vertex of the same cell and kind as state i, and one
@@ -149,7 +59,7 @@ func (e *eliminator[E]) movesOf(i, j int) []move[E] {
 	moves := []move[E]{}
 	for _, l := range e.links[e.states[i].cell][e.states[j].cell] {
 		other := e.after(j, &l.forY)
-		if other == dead || e.isZero(l.weight) || e.acyclic && (l.number&2 != 0 || l.number&1 != 0 && e.states[j].source) {
+		if other == dead || e.isZero(l.weight) || e.acyclic && (l.number&3&^e.outward != 0 || l.number&3 != 0 && e.states[j].source) {
 			continue
 		}
 		if k := slices.IndexFunc(moves, func(m move[E]) bool { return m.other == other && m.forX == l.forX }); k >= 0 {
@@ -182,7 +92,7 @@ func (e *eliminator[E]) admit(ops float64) {
 	n := float64(e.vertices)
 	histograms := max(n, e.deals(e.isOpen), e.spreads(func(i int) bool {
 		st := e.states[i]
-		return st.room > 2 && st.room <= e.tallies && !st.source
+		return st.room > 2 && st.rank == 0 && !st.source
 	}))
 	if e.acyclic {
 		histograms *= n / 2
@@ -208,7 +118,7 @@ func (e *eliminator[E]) ofCells(counts []int64) E {
 	h := make(histogram, len(e.states))
 	for c, k := range counts {
 		if k > 0 {
-			h[e.numbers[c][0]] = int32(k)
+			h[e.numbers[c][0]] += int32(k)
 		}
 	}
 	return e.of(h)
