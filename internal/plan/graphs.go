@@ -36,7 +36,6 @@ func (p *planner) liftGraphs(t *term.Term, lift func(*term.Term) *term.Term) *te
 func (p *planner) overGraphs(t *term.Term, failed bool, lift func(*term.Term) *term.Term) *term.Term {
 	m, site := t.MonoidOf(), p.Site
 	worlds, body := p.joint(t, maxJointGraphs)
-	dbg("OG", failed, worlds, body)
 	if i := slices.IndexFunc(worlds, func(w *term.Term) bool { return w.Domain.Op == term.Permutations }); i >= 0 {
 		return p.permuted(m, worlds, i, body, lift)
 	} else if !slices.ContainsFunc(worlds, isEdgeWorld) {

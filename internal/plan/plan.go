@@ -79,6 +79,9 @@ type planner struct {
 	worlds bool         // whether one of those loops was over subsets
 }
 
+// maxOperations bounds the distinct operations of a twin. The Go compiler fails on far longer functions.
+const maxOperations = 25_000
+
 // Lift plans a function, and explains its folds if asked. It refuses by [term.Refuse].
 func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 	funcs := funcsOf(source.Body)
@@ -101,6 +104,10 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 		panic(why)
 	}
 	plan := &Plan{Before: costOfNests(source.Nests), Folds: p.folds, After: costOf(lifted[0]), Body: p.lower(lifted[0])}
+	operations := 0
+	if term.Walk(plan.Body, func(*term.Term) bool { operations++; return true }); operations > maxOperations {
+		term.Refuse(p.Site, term.Budget, "its twin would have %d operations, which is too long to compile; split the function, or give the loop fewer distinct tests", operations)
+	}
 	if p.worlds && needsEnumeration(lifted[0]) {
 		if t := p.enumeration(source.Body); t != nil {
 			plan.Otherwise = p.lower(t)

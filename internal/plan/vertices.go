@@ -138,25 +138,10 @@ func (s *graphSurvey) inOne() (vertices, pairs []*term.Term) {
 func (s *graphSurvey) byOrder(t *term.Term, both bool) (below, above *term.Term) {
 	net := s.net
 	below, above = s.Assume(t, s.Less(net.y, net.x)), s.Assume(t, s.Less(net.x, net.y))
-	if !s.agree(below, above) && (!both || !s.agree(below, net.swapped(below)) || !s.agree(above, net.swapped(above))) {
+	if !s.Agree(below, above) && (!both || !s.Agree(below, net.swapped(below)) || !s.Agree(above, net.swapped(above))) {
 		s.ordered = cmp.Or(t.Site, s.Site)
 	}
 	return below, above
-}
-
-// agree reports whether two terms are the same however their tests turn out.
-func (p *planner) agree(a, b *term.Term) bool {
-	var test *term.Term
-	term.Walk(p.Tuple(a, b), func(t *term.Term) bool {
-		if test == nil && t.Op == term.If {
-			test = t.Args[0].Top()
-		}
-		return test == nil && len(t.Vars) == 0
-	})
-	if p.Spend(10); a == b || test == nil {
-		return a == b
-	}
-	return p.agree(p.Assume(a, test), p.Assume(b, test)) && p.agree(p.Assume(a, p.Not(test)), p.Assume(b, p.Not(test)))
 }
 
 // inTwoSides is inOne for rows and columns that are vertices apart. It returns nils if they cannot be.

@@ -46,6 +46,13 @@ func (s *solver) findFolds() {
 	}
 	for _, v := range s.vars {
 		others := slices.DeleteFunc(slices.Clone(all), func(t *term.Term) bool { return t == scalars[v] })
+		for _, flag := range others { // paths that a flag tells apart may still do the same
+			if flag.Kind() == term.Bool && nexts[v].Uses(flag) {
+				if set := s.Subst(nexts[v], flag, s.True); s.Agree(set, s.Subst(nexts[v], flag, s.False)) {
+					nexts[v] = set
+				}
+			}
+		}
 		if v.after == nil && !nexts[v].Uses(others...) {
 			v.after = s.solve(recurrence{scalars[v], v.Init, nexts[v], v.Old.Go})
 		}
@@ -125,6 +132,9 @@ func (s *solver) combine(f fold, init, all *term.Term) *term.Term {
 // Only the last of those counts, and the turns after it.
 func (s *solver) lastWrite(f fold, r recurrence, c change) func(n *term.Term) *term.Term {
 	return func(n *term.Term) *term.Term {
+		if c.by == nil { // no turn assigns anything
+			return r.init
+		}
 		written, kept := s.steady(s.Assume(c.by, c.resets), c.resets), r.init
 		since := s.Assume(c.by, s.Not(c.resets))
 		if f.Op != term.Invalid {

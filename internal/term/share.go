@@ -59,3 +59,26 @@ func (b *Builder) canonicalizer() func(*Term) *Term {
 		return b.fold(t.Attr, n.domain, []*Term{x}, canonical(b.Subst(t.Args[1], t.Vars[0], x)))
 	})
 }
+
+// maxCases bounds the outcomes of tests that Agree tries.
+const maxCases = 256
+
+// Agree reports whether two terms are the same however their tests turn out. It may err towards false.
+func (b *Builder) Agree(x, y *Term) bool {
+	cases := 0
+	var agree func(x, y *Term) bool
+	agree = func(x, y *Term) bool {
+		var test *Term
+		Walk(b.Tuple(x, y), func(t *Term) bool {
+			if test == nil && t.Op == If {
+				test = t.Args[0].Top()
+			}
+			return test == nil && len(t.Vars) == 0
+		})
+		if cases++; x == y || test == nil || cases > maxCases {
+			return x == y
+		}
+		return agree(b.Assume(x, test), b.Assume(y, test)) && agree(b.Assume(x, b.Not(test)), b.Assume(y, b.Not(test)))
+	}
+	return agree(x, y)
+}

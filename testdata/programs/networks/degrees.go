@@ -224,18 +224,6 @@ func squaredDegrees(n int, p float64) (mean float64) {
 	return mean
 }
 
-//lift:gen Balanced
-func balanced(n int) (total int) {
-	for r := range rt.Relations(n, n) {
-		if every(n, func(x int) bool {
-			return count(n, func(y int) bool { return r.Has(x, y) }) == count(n, func(y int) bool { return r.Has(y, x) })
-		}) {
-			total++
-		}
-	}
-	return total
-}
-
 //lift:gen EarlierParent
 func earlierParent(n int) (total int) {
 	for g := range rt.Graphs(n) {

@@ -86,23 +86,6 @@ func descents(n, k int) (total int) {
 	return total
 }
 
-//lift:gen Records
-func records(n, k int) (total int) {
-	for p := range rt.Permutations(n) {
-		best, seen := -1, 0
-		for x := range n {
-			if p.At(x) > best {
-				best = p.At(x)
-				seen++
-			}
-		}
-		if seen == k {
-			total++
-		}
-	}
-	return total
-}
-
 //lift:gen Idempotent
 func idempotent(n int) (total int) {
 	for f := range rt.Assignments(n, n) {
