@@ -79,7 +79,7 @@ func (l lifter) try(tr *trial) {
 			plain = tr.verdict
 		case tr.cost != plain.cost && tr.failures == nil:
 			spelling, other := l.blame(tr.program, spelling, plain, tr.verdict)
-			tr.fail("spellings disagree", "by %q\nThis one %v\n%s\nThis one %v\n%s", spelling.Vary, plain, plain.source, other, other.source)
+			tr.fail(disagreement, "by %q\nThis one %v\n%s\nThis one %v\n%s", spelling.Vary, plain, plain.source, other, other.source)
 		}
 	}
 	if tr.lifted() && tr.family.Promise == randprog.Refuses {

@@ -52,7 +52,8 @@ type Weights[T any] struct {
 // A cell is a class with an option. Once the vertices are dealt among the cells,
 //
 //   - with no counts, each pair has its own sum over the links (graph_cells.go);
-//   - with counts, the vertices are taken out one at a time (graph_degrees.go);
+//   - so it has if they only ask for remainders, or whether a count is 0 (graph_characters.go);
+//   - with other counts, the vertices are taken out one at a time (graph_degrees.go);
 //   - with an order, they are put in one at a time (graph_order.go);
 //   - connected graphs and forests follow from their components (graph_components.go).
 func Graphs[T num.Int | num.Rat | num.Real](r *num.Run, n Network, w Weights[T]) *Bag[T] {
@@ -243,8 +244,8 @@ type solver[E any] struct {
 	r *num.Run
 }
 
-// graphs returns the sum over the graphs that are as asked: all, if neither is.
-func (s *solver[E]) graphs(connected, acyclic bool) E {
+// graphsOf returns the sum over the graphs that are as asked: all, if neither is.
+func graphsOf[E any](s *solver[E], connected, acyclic bool) E {
 	switch {
 	case s.vertices == 0:
 		return s.one
@@ -254,21 +255,21 @@ func (s *solver[E]) graphs(connected, acyclic bool) E {
 		return s.eliminator(true).all()
 	case connected || acyclic:
 		return s.components().all(connected, acyclic)
-	case !slices.ContainsFunc(s.Counters, func(c Counter) bool { return c.Cap > 1 || c.Period > 1 }):
-		return s.independent().all()
+	case !slices.ContainsFunc(s.Counters, func(c Counter) bool { return c.Cap > 1 || c.Period > 2 && s.vertices < int64(s.tallies) }):
+		return byCharacters(s)
 	}
 	return s.eliminator(false).all()
 }
 
 // byShape calls add with the sum for each wanted answer to the Network's questions,
 // and the keys that hold those answers. "Is not" is "all" less "is".
-func (s *solver[E]) byShape(add func(answers Sums, total E)) {
+func byShape[E any](s *solver[E], add func(answers Sums, total E)) {
 	known := map[[2]bool]E{}
 	var sum func(connected, acyclic, i int, is [2]bool) E
 	sum = func(connected, acyclic, i int, is [2]bool) E {
 		if i == len(is) {
 			if _, ok := known[is]; !ok {
-				known[is] = s.graphs(is[0], is[1])
+				known[is] = graphsOf(s, is[0], is[1])
 			}
 			return known[is]
 		}

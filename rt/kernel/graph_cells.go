@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 )
 
@@ -10,9 +9,6 @@ import (
 // vertices in each cell, of weight w each, the graphs then weigh
 //
 //	Π w_c^k_c · r_cc^C(k_c, 2) · Π r_cd^(k_c k_d), over the cells c and the d < c.
-//
-// Asking whether a count is positive keeps that form: "some" is "any number" less
-// "none", and a vertex that has none is in a cell with fewer links.
 //
 // The sum over the k is quick where the cells fall into two sides with one weight r
 // for every pair across. If the sides weigh A(k) and B(k) with k vertices, n weigh
@@ -27,39 +23,6 @@ type independent[E any] struct {
 	classes [][]int // their cells
 	weights []E
 	pairs   [][]E
-}
-
-func (s *solver[E]) independent() *independent[E] {
-	type variant struct {
-		cell int
-		none uint // the counters that it may not add to
-	}
-	in := &independent[E]{solver: s, classes: make([][]int, len(s.sizes))}
-	var variants []variant
-	for c := range s.cells {
-		for none := range uint(1) << len(s.Counters) {
-			if w := s.withNone(c, none); !s.isZero(w) {
-				variants, in.weights = append(variants, variant{c, none}), append(in.weights, w)
-			}
-		}
-	}
-	in.pairs = square[E](len(variants))
-	for i, x := range variants {
-		s.r.Poll()
-		for j, y := range variants {
-			in.pairs[i][j] = s.zero
-			for _, l := range s.links[x.cell][y.cell] {
-				if positive(&l.forX)&x.none == 0 && positive(&l.forY)&y.none == 0 {
-					in.pairs[i][j] = s.add(in.pairs[i][j], l.weight)
-				}
-			}
-		}
-	}
-	for i, v := range variants {
-		class := s.cells[v.cell].class
-		in.classes[class] = append(in.classes[class], i)
-	}
-	return in
 }
 
 // merged returns one of each of the cells that the others treat alike, and the function
@@ -84,34 +47,6 @@ func (in *independent[E]) merged(cells, others []int) (kept []int, merge func([]
 		}
 		return weights
 	}
-}
-
-// positive returns the counters that the increments add to.
-func positive(increments *Sums) (counters uint) {
-	for i, v := range increments {
-		counters |= uint(Count(v > 0)) << i
-	}
-	return counters
-}
-
-// withNone returns the weight of a vertex that is barred from adding to some counters.
-func (s *solver[E]) withNone(c int, none uint) E {
-	total := s.zero
-	for zeros := range none + 1 {
-		if zeros&^none != 0 {
-			continue
-		}
-		var counts Sums
-		for i := range s.Counters {
-			counts[i] = int64(1 - zeros>>i&1)
-		}
-		w := s.cells[c].weights[s.advance(0, &counts)]
-		if bits.OnesCount(none^zeros)%2 != 0 {
-			w = s.neg(w)
-		}
-		total = s.add(total, w)
-	}
-	return total
 }
 
 // A side is some cells, and how their sum is taken: it has one cell; or two sides

@@ -98,10 +98,10 @@ func sumGraphs[E any](r *num.Run, m *model[[]bagEntry[E]], g *ring[E]) (entries 
 		return total
 	}
 	if scalars := reweighed(m, scalar, scalar); constant {
-		(&solver[E]{scalars, g, r}).byShape(func(answers Sums, total E) { add(start, answers, total) })
+		byShape(&solver[E]{scalars, g, r}, func(answers Sums, total E) { add(start, answers, total) })
 	} else {
 		p := polynomials[E]{r, g, m.Keys}
-		(&solver[[]bagEntry[E]]{reweighed(m, p.collect, p.collect), p.ring(start, p.span(m)), r}).byShape(func(answers Sums, total []bagEntry[E]) {
+		byShape(&solver[[]bagEntry[E]]{reweighed(m, p.collect, p.collect), p.ring(start, p.span(m)), r}, func(answers Sums, total []bagEntry[E]) {
 			for _, e := range total {
 				add(e.sums, answers, e.weight)
 			}

@@ -11,6 +11,7 @@ type ring[E any] struct {
 	zero, one E
 	add, mul  func(E, E) E
 	neg       func(E) E
+	quo       func(E, num.Int) E // which must leave no remainder
 	choose    func(n, k int64) E
 	same      func(E, E) bool // may err towards false
 	exact     bool
@@ -60,6 +61,7 @@ func (g *ring[E]) powers(x E) func(n int64) E {
 func realRing(r *num.Run) *ring[num.Real] {
 	return &ring[num.Real]{
 		zero: r.Real(0), one: r.Real(1), add: num.Real.Add, mul: num.Real.Mul, neg: num.Real.Neg,
+		quo:    func(x num.Real, y num.Int) num.Real { return x.Quo(r.IntReal(y)) },
 		choose: func(n, k int64) num.Real { r.Poll(); return r.RealChoose(num.I(n), num.I(k)) },
 		same:   func(x, y num.Real) bool { return x == y },
 		cost:   float64(r.Precision()) / 2, size: sizeOf[num.Real]() + float64(r.Precision())/8,
@@ -135,6 +137,13 @@ func dyadicRing(r *num.Run, bits float64) *ring[dyadic] {
 				x.odd = new(big.Int).Neg(x.odd)
 			}
 			return x
+		},
+		quo: func(x dyadic, y num.Int) dyadic {
+			if x.odd == nil {
+				return x
+			}
+			divisor := newDyadic(y.Big(), 0)
+			return newDyadic(new(big.Int).Quo(x.odd, divisor.odd), x.twos-divisor.twos)
 		},
 		choose: func(n, k int64) dyadic {
 			if k == 0 || k == n {

@@ -303,3 +303,44 @@ func ackermann(m, n int) int {
 
 //lift:gen Endless
 func endless() int { return ackermann(5, 5) }
+
+//lift:gen Triangles
+func triangles(n int) (free int) {
+	for g := range rt.Graphs(n) {
+		found := false
+		for x := range n {
+			for y := range x {
+				for z := range y {
+					found = found || g.Has(x, y) && g.Has(y, z) && g.Has(x, z) // want `three individuals meet`
+				}
+			}
+		}
+		if !found {
+			free++
+		}
+	}
+	return free
+}
+
+//lift:gen Balanced
+func balanced(n int) (total int) {
+relations:
+	for r := range rt.Relations(n, n) {
+		for x := range n {
+			in, out := 0, 0
+			for y := range n {
+				if r.Has(x, y) {
+					out++ // want `count of its pairs as a number`
+				}
+				if r.Has(y, x) {
+					in++
+				}
+			}
+			if in != out {
+				continue relations
+			}
+		}
+		total++
+	}
+	return total
+}
