@@ -65,11 +65,17 @@ func (net *network) pairOf(loop *term.Term) *term.Term {
 	}
 	each := net.aligned(loop, net.y)
 	return net.checked(net.Rewrite(each, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		who := net.y
 		switch {
-		case !t.Uses(net.y) || len(t.Vars) > 0 && t.Uses(net.x):
-			return t
-		case t.Kind() != term.Bool || t.Op == term.If || t.Uses(net.x) || net.loopIn(t) == nil && (t.Op != term.Edge || t.Args[1] == t.Args[2]):
+		case !t.Uses(net.x, net.y) || len(t.Vars) > 0:
+			if t.Kind() != term.Bool || t.Uses(net.x) == t.Uses(net.y) || !net.isLoop(t) {
+				return t
+			}
+		case t.Kind() != term.Bool || t.Op == term.If || t.Uses(net.x) && t.Uses(net.y) || net.loopIn(t) == nil && (t.Op != term.Edge || t.Args[1] == t.Args[2]):
 			return nil
+		}
+		if t.Uses(net.x) {
+			who, t = net.x, net.Subst(t, net.x, net.y)
 		}
 		i := slices.IndexFunc(net.traits, func(other trait) bool {
 			both := net.ShareFolds(net.Tuple(other.holds, t))
@@ -82,7 +88,7 @@ func (net *network) pairOf(loop *term.Term) *term.Term {
 			net.traits = append(net.traits, trait{t, net.Element("have", net.Population(term.Subsets, net.n))})
 			net.worlds = append(net.worlds, net.traits[i].set)
 		}
-		return net.Has(net.traits[i].set, net.y)
+		return net.Has(net.traits[i].set, who)
 	}))
 }
 
@@ -132,17 +138,18 @@ func (net *network) limitOf(c *degree) (limit, period *term.Term) {
 	}
 	period = net.Int(0)
 	uses := net.Rewrite(net.Tuple(vertices...), func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
-		if t.Op != term.Rem && t.Op != term.Mod || !t.Uses(c.v) || !t.Args[0].NonNegative() || !net.isFixed(t.Args[1]) {
+		dividend, divisor := net.remainderIn(t)
+		if dividend == nil || !t.Uses(c.v) || !net.isFixed(divisor) {
 			return nil
-		} else if _, _, ok := net.Affine(t.Args[0], c.v); !ok {
+		} else if _, _, ok := net.Affine(dividend, c.v); !ok {
 			return nil
 		}
-		if k := net.Unary(term.Abs, t.Args[1]); period.Equals(0) || period == k {
+		if k := net.Unary(term.Abs, divisor); period.Equals(0) || period == k {
 			period = k
 		} else {
 			period = net.Mul(period, k)
 		}
-		return net.NewVar("", term.IntType)
+		return net.NewVar("", t.Type)
 	})
 	limit, onlyCompared := net.pastComparisons(c.v, uses, func(t *term.Term) bool {
 		return !t.Uses(net.degrees()...) && (!t.Uses(net.worlds...) || t.Bounds().Within(term.Int64s)) && outside(t, net.Tuple(append(net.worlds, net.body, net.x)...), nil)
@@ -156,6 +163,23 @@ func (net *network) limitOf(c *degree) (limit, period *term.Term) {
 		limit = net.Max(net.Int(1), net.individuals(term.Monoid{Op: term.Max}, net.x, limit, false))
 	}
 	return limit, period
+}
+
+// remainderIn returns a and k if t stays the same when k is added to a. Otherwise it returns nils.
+func (p *planner) remainderIn(t *term.Term) (a, k *term.Term) {
+	switch {
+	case t.Op == term.Mod, t.Op == term.Rem && t.Args[0].NonNegative():
+		return t.Args[0], t.Args[1]
+	case t.Op == term.Eq && isIntTest(t) && t.Args[0].Op == term.Rem && t.Args[1].Equals(0):
+		return t.Args[0].Args[0], t.Args[0].Args[1]
+	case t.Op == term.BitAnd && len(t.Args) == 2:
+		for i, arg := range t.Args {
+			if mask, ok := arg.Int64(); ok && mask > 0 && mask&(mask+1) == 0 {
+				return t.Args[1-i], p.Plus(arg, 1)
+			}
+		}
+	}
+	return nil, nil
 }
 
 // isFixed reports whether t is the same for every individual and world.

@@ -40,7 +40,7 @@ type total struct {
 // A degree is the sum of each over the y. The variable v stands for it.
 type degree struct{ v, each *term.Term }
 
-// A trait is a condition on y's other pairs that the pair of x and y depends on.
+// A trait is a condition on the other pairs of y, or of x, that the pair of the two depends on.
 // The network has one more world for it: the set of those for whom it holds.
 type trait struct{ holds, set *term.Term }
 
@@ -324,8 +324,10 @@ func (net *network) checked(t *term.Term) *term.Term {
 	case other == nil:
 	case net.individualsIn(other) == nil:
 		net.stop(other.Site, term.Individual, "what it does with each individual depends on a count of the whole world; compare that count after the loop")
+	case !slices.ContainsFunc(net.individualsIn(other), func(who *term.Term) bool { return who != net.x && who != net.y && !who.Uses(net.x, net.y) }):
+		net.stop(other.Site, term.Order, "it asks about an individual that is computed from another, such as x+1, so no two are alike; ask about the loops' own variables")
 	default:
-		net.stop(other.Site, term.Individual, "three individuals meet through a relation here, as in a triangle or a transitive rule, which no known method counts in polynomial time; ask about two at a time")
+		net.stop(other.Site, term.Individual, "three individuals meet through a relation here, as in a triangle or a transitive rule, which in general cannot be counted in polynomial time; ask about two at a time")
 	}
 	return t
 }

@@ -94,7 +94,13 @@ func (s *separator) separate(t *term.Term) []summand {
 		}
 	case term.Exp:
 		if each, rest := s.linearParts(s.of(t.Args[0])); each != nil {
-			s.needs = s.And(s.needs, s.hoistable(s.finiteGiven(t.Args[0])))
+			exponent := t.Args[0]
+			if s.testsSteps { // a step of -Inf weighs 0, and one of +Inf fails its own test
+				for _, st := range s.statsIn(exponent) {
+					exponent = s.Subst(exponent, st.v, s.Number(st.v.Type, 1))
+				}
+			}
+			s.needs = s.And(s.needs, s.hoistable(s.finiteGiven(exponent)))
 			return []summand{{coef: s.Unary(term.Exp, rest), weight: s.Unary(term.Exp, each)}}
 		}
 	case term.Pow:
@@ -207,7 +213,7 @@ func (s *separator) power(base, exponent *term.Term) []summand {
 		if most, ok := s.wholes[part.Term]; ok && part.Coef.Sign() < 0 {
 			coef := s.BigInt(part.Coef.Num())
 			each, rest = s.Sub(each, s.Mul(coef, most.step)), s.Add(rest, s.Mul(coef, most.all))
-			if c := most.step; c.Op == term.If { // so that the bounds are those of each kind of step
+			if c := most.step; c.Op == term.If && s.testsSteps { // so that the bounds are those of each kind of step
 				each = s.If(c.Args[0], s.Assume(each, c.Args[0]), s.Assume(each, s.Not(c.Args[0])))
 			}
 		}
@@ -215,7 +221,7 @@ func (s *separator) power(base, exponent *term.Term) []summand {
 	if lo := each.Bounds().Lo; lo != nil && lo.Sign() < 0 && lo.BitLen() < 8 {
 		each, rest = s.Sub(each, s.BigInt(lo)), s.Add(rest, s.Mul(s.BigInt(lo), s.Size(s.steps)))
 	}
-	needs := s.And(s.always(s.mayRaise(base, each)), s.mayRaise(base, rest))
+	needs := s.And(s.always(s.mayRaise(base, each)), s.Or(s.mayRaise(base, rest), s.And(s.Bool(s.testsSteps), s.LessEq(s.Int(0), rest))))
 	if len(s.statsIn(needs)) > 0 {
 		return nil
 	}

@@ -273,9 +273,9 @@ func (s *survey) weighted(m term.Monoid, t *term.Term, structural []*statistic) 
 // or if that depends on the earlier steps, as each is taken.
 func (s *survey) keptFinite(factor *term.Term) *term.Term {
 	finite := s.finite(factor)
-	if slices.ContainsFunc(s.locals, func(v *term.Term) bool { return v.IsWorld() && finite.Uses(v) }) {
-		return factor // the step tests its sum over those worlds
-	} else if s.testsSteps && finite.Uses(s.vars()...) || slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.before != nil && finite.Uses(st.before) }) {
+	if s.testsSteps || slices.ContainsFunc(s.locals, func(v *term.Term) bool { return v.IsWorld() && finite.Uses(v) }) {
+		return factor // the step tests its own weight, or its sum over those worlds
+	} else if slices.ContainsFunc(s.stats, func(st *statistic) bool { return st.before != nil && finite.Uses(st.before) }) {
 		return s.If(finite, factor, s.Trap(factor.Type, infiniteWeight))
 	}
 	s.needs = s.And(s.needs, s.always(finite))

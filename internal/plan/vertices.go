@@ -79,7 +79,7 @@ func (s *graphSurvey) collect(lift func(*term.Term) *term.Term) map[*term.Term]*
 	} else {
 		n = s.Add(n, n)
 	}
-	allPairs := s.pairsAmong(n)
+	allPairs := s.Binary(term.Quo, s.Mul(n, s.Plus(n, -1)), s.Int(2)) // as the source would spell it
 	s.steps = s.Add(n, allPairs)
 	s.number()
 	answered := func(t *term.Term) *term.Term { return lift(s.Replace(t, s.answers, net.worlds...)) }
@@ -106,11 +106,9 @@ func (s *graphSurvey) collect(lift func(*term.Term) *term.Term) map[*term.Term]*
 		st := &statistic{m: sum, v: s.Bounded(strings.ToLower(shape.Op.String()), bits), each: s.Int(0), next: s.Int(0)}
 		s.stats, s.shapes[shape.Op], values[shape] = append(s.stats, st), st, s.Less(s.Int(0), st.v)
 		g := shape.Args[0]
-		if s.ordered != nil {
-			s.refuse(s.ordered, term.Order, "it depends on which of two individuals has the lower number, and also on the graph's shape; treat the two of a pair alike")
-		} else if g != net.shapes[0].Args[0] {
+		if g != net.shapes[0].Args[0] {
 			s.refuse(shape.Site, term.Individual, "it asks of two graphs whether they are connected or acyclic; ask it of one")
-		} else if g.Domain.Op == term.Graphs && !s.Subst(s.Add(append(s.adds, s.Int(0))...), s.links[0], s.Int(0)).Equals(0) {
+		} else if g.Domain.Op == term.Graphs && !s.Subst(s.Add(append(slices.Concat(s.adds, s.later), s.Int(0))...), s.links[0], s.Int(0)).Equals(0) {
 			s.refuse(shape.Site, term.Individual, "individuals count pairs that are not edges of this graph, so its components are not independent; count only its edges")
 		}
 	}
@@ -264,7 +262,10 @@ func (s *graphSurvey) call(b *bag) *term.Term {
 	adds := s.Tuple(s.List(s.HandleOf("Sums"), s.adds...), s.List(s.HandleOf("Sums"), s.components(s.mirrored(s.Tuple(s.later...)))...))
 	kinds := s.kindsOf(s.Tuple(vertex, pair, adds))
 	if kinds == nil {
-		s.refuse(s.Site, term.Individual, "it tells each individual or each pair from the rest, and its pairs are tied together by degrees, a shape or another world; give the individuals a few kinds, and each pair a weight by their kinds")
+		s.refuse(s.Site, term.Individual, "it tells each individual or each pair from the rest, by its number or by data of its own, where they must come in a few kinds; look at each only through a test or a small label")
+		return nil
+	} else if s.ordered != nil && len(net.shapes) > 0 && kinds.count.Equals(1) { // with kinds, the kernel may find that order does not matter
+		s.refuse(s.ordered, term.Order, "it depends on which of two individuals has the lower number, and also on the graph's shape; treat the two of a pair alike")
 		return nil
 	}
 	natural := func(t *term.Term) *term.Term {

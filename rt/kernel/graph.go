@@ -41,7 +41,7 @@ type Weights[T any] struct {
 	Pair   func(x, y Vertex, link, variant int64) (T, Sums, bool)
 	Counts func(x, y Vertex, link int64) (forX, forY Sums)
 	// Class, if not nil, gives the class of each vertex in order. X is then the later
-	// of a pair, and the Network must not ask about the graph's shape.
+	// of a pair. If the Network asks about the graph's shape, the order must turn out not to matter.
 	Class func(vertex int64) int64
 }
 
@@ -249,6 +249,8 @@ func graphsOf[E any](s *solver[E], connected, acyclic bool) E {
 	switch {
 	case s.vertices == 0:
 		return s.one
+	case s.order != nil && (connected || acyclic):
+		return num.Trap[E]("a graph that must be connected or acyclic has pairs whose weight depends on which of the two comes first")
 	case s.order != nil:
 		return s.eliminator(false).inOrder()
 	case acyclic && s.Directed:
@@ -258,13 +260,14 @@ func graphsOf[E any](s *solver[E], connected, acyclic bool) E {
 	case !slices.ContainsFunc(s.Counters, func(c Counter) bool { return c.Cap > 1 || c.Period > 2 && s.vertices < int64(s.tallies) }):
 		return byCharacters(s)
 	}
-	return s.eliminator(false).all()
+	return s.withoutLowerBounds().eliminator(false).all()
 }
 
 // byShape calls add with the sum for each wanted answer to the Network's questions,
 // and the keys that hold those answers. "Is not" is "all" less "is".
 func byShape[E any](s *solver[E], add func(answers Sums, total E)) {
 	known := map[[2]bool]E{}
+	s.forgetOrder()
 	var sum func(connected, acyclic, i int, is [2]bool) E
 	sum = func(connected, acyclic, i int, is [2]bool) E {
 		if i == len(is) {

@@ -41,8 +41,8 @@ func (c *components[E]) all(connected, acyclic bool) E {
 	for _, size := range c.sizes {
 		subsets *= float64(size)/2 + 1
 	}
-	if c.afford(subsets*subsets, subsets); !acyclic {
-		c.admit(1)
+	if c.afford(2*subsets*subsets, subsets); !acyclic {
+		c.admit()
 	}
 	return c.deal(c.isOpen, func(v []int64) E {
 		switch {

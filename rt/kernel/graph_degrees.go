@@ -27,6 +27,7 @@ type eliminator[E any] struct {
 	moves   [][][]move[E] // by the states of the vertex and of the other; nil until needed
 	known   map[string]E
 	key     []byte
+	visits  int // to known
 }
 
 // A move is all the links that do the same to two vertices.
@@ -82,23 +83,23 @@ func (e *eliminator[E]) movesOf(i, j int) []move[E] {
 func (e *eliminator[E]) isOpen(c int) bool { return e.numbers[c][0] != dead }
 
 func (e *eliminator[E]) all() E {
-	e.admit(1)
+	e.admit()
 	return e.deal(e.isOpen, e.ofCells)
 }
 
-// admit fails if the histograms are surely too many, each taking so many operations.
+// admit fails if the histograms are surely too many.
 // The rest of the estimate is left until they are met.
-func (e *eliminator[E]) admit(ops float64) {
+func (e *eliminator[E]) admit() {
 	n := float64(e.vertices)
 	histograms := max(n, e.deals(e.isOpen), e.spreads(func(i int) bool {
 		st := e.states[i]
-		return st.room > 2 && st.rank == 0 && !st.source
+		return st.room > 1 && st.rank == 0 && !st.source
 	}))
 	if e.acyclic {
 		histograms *= n / 2
 	}
 	checkLabelled(e.r, n)
-	e.afford(histograms*ops, histograms)
+	e.afford(histograms, n)
 }
 
 // spreads returns the most ways that one class has to spread over all but one of its open states.
@@ -126,6 +127,10 @@ func (e *eliminator[E]) ofCells(counts []int64) E {
 
 // remembered returns sum, which it works out only once for each histogram.
 func (e *eliminator[E]) remembered(h histogram, sum func(histogram) E) E {
+	if e.visits++; e.visits%(1<<14) == 0 { // what has been done is the least that is left to do
+		e.afford(float64(e.visits), float64(len(e.known)))
+	}
+	e.r.Poll()
 	e.key = e.key[:0]
 	for i, k := range h {
 		if k > 0 {
@@ -136,9 +141,6 @@ func (e *eliminator[E]) remembered(h histogram, sum func(histogram) E) E {
 		return total
 	}
 	key := string(e.key)
-	if e.r.Poll(); len(e.known)%(1<<16) == 1<<16-1 {
-		e.afford(2*float64(len(e.known)), 2*float64(len(e.known)))
-	}
 	e.known[key] = sum(slices.Clone(h))
 	return e.known[key]
 }
@@ -159,6 +161,9 @@ func (e *eliminator[E]) byRemoval(h histogram) E {
 	case e.acyclic && !e.states[first].source:
 		return e.neg(e.withSources(h, 0, false))
 	}
+	if total, ok := e.inBulk(first, h); ok {
+		return total
+	}
 	h[first]--
 	return e.overLinks(first, h, func(self int, others histogram) E {
 		if e.isZero(e.weightOf(self)) {
@@ -166,6 +171,31 @@ func (e *eliminator[E]) byRemoval(h histogram) E {
 		}
 		return e.mul(e.of(others), e.weightOf(self))
 	})
+}
+
+// inBulk takes out all the vertices in a state at once, if their links change no states.
+func (e *eliminator[E]) inBulk(first int, h histogram) (total E, ok bool) {
+	for j, k := range h {
+		if k > 0 && slices.ContainsFunc(e.movesOf(first, j), func(m move[E]) bool { return m.self[first] != first || m.other != j }) {
+			return total, false
+		}
+	}
+	n := int64(h[first])
+	total, h[first] = e.pow(e.weightOf(first), n), 0
+	for j, k := range h {
+		pairs := n * int64(k)
+		if j == first {
+			pairs = n * (n - 1) / 2
+		}
+		if pairs > 0 {
+			weight := e.zero
+			for _, m := range e.movesOf(first, j) {
+				weight = e.add(weight, m.weight)
+			}
+			total = e.mul(total, e.pow(weight, pairs))
+		}
+	}
+	return e.mul(total, e.of(h)), true
 }
 
 // withSources sums (-1)^|S| times the weight, over the ways to add vertices in the states from i on to S.

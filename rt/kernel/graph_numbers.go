@@ -52,14 +52,13 @@ func exactGraphs[T any](r *num.Run, m *model[[]bagEntry[T]], rat func(T) num.Rat
 // realGraphs sums in Reals. Where inclusion and exclusion cancel a weight altogether,
 // no precision would show that, so the graphs are counted exactly to find the sums that they have.
 func realGraphs(r *num.Run, m *model[[]bagEntry[num.Real]]) *Bag[num.Real] {
-	entries := sumGraphs(r, m, realRing(r))
+	trace := tracer(r)
+	weigh := func(entries []bagEntry[num.Real]) []bagEntry[traced] { return withWeights(entries, trace) }
+	entries := withWeights(sumGraphs(r, reweighed(m, weigh, weigh), realRing(r)), func(x traced) num.Real { return x.Real })
 	unsure := func(e bagEntry[num.Real]) bool { return !e.weight.Quo(e.weight).Finite() }
 	if slices.ContainsFunc(entries, unsure) && (len(entries) > 1 || r.Precision() > longestUnsure) {
-		ones := func(entries []bagEntry[num.Real]) (counted []bagEntry[num.Int]) {
-			for _, e := range entries {
-				counted = append(counted, bagEntry[num.Int]{e.sums, num.I(Count(e.weight != r.Real(0)))})
-			}
-			return counted
+		ones := func(entries []bagEntry[num.Real]) []bagEntry[num.Int] {
+			return withWeights(entries, func(x num.Real) num.Int { return num.I(Count(trace(x).print != 0)) })
 		}
 		present := map[Sums]bool{}
 		for _, e := range exactGraphs(r, reweighed(m, ones, ones), num.Int.Rat, func(x, _ num.Int) num.Int { return x }).entries {
@@ -68,6 +67,14 @@ func realGraphs(r *num.Run, m *model[[]bagEntry[num.Real]]) *Bag[num.Real] {
 		entries = slices.DeleteFunc(entries, func(e bagEntry[num.Real]) bool { return !present[e.sums] })
 	}
 	return &Bag[num.Real]{entries}
+}
+
+func withWeights[V, W any](entries []bagEntry[V], f func(V) W) []bagEntry[W] {
+	others := make([]bagEntry[W], len(entries))
+	for i, e := range entries {
+		others[i] = bagEntry[W]{e.sums, f(e.weight)}
+	}
+	return others
 }
 
 // longestUnsure is the precision past which a lone weight that may be 0 likely is.

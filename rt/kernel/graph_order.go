@@ -1,5 +1,7 @@
 package kernel
 
+import "slices"
+
 // If a pair's weight depends on which of the two comes first, the vertices are put in
 // one at a time, in that order, each with its links to those before it. What the later
 // ones can weigh again depends only on how many are in each state.
@@ -44,4 +46,31 @@ func (e *eliminator[E]) inOrder() E {
 		return total
 	}
 	return after(make(histogram, len(e.states)))
+}
+
+// forgetOrder drops the order if each pair of classes comes one way only, or weighs the same both ways.
+func (s *solver[E]) forgetOrder() {
+	if s.order == nil {
+		return
+	}
+	first, last := slices.Repeat([]int{len(s.order)}, len(s.sizes)), make([]int, len(s.sizes))
+	for i, class := range s.order {
+		first[class], last[class] = min(first[class], i), i
+	}
+	links := square[[]link[E]](len(s.cells))
+	for c, x := range s.cells {
+		for d, y := range s.cells {
+			var mirrored []link[E]
+			for _, l := range s.links[d][c] {
+				mirrored = append(mirrored, l.mirrored(s.Directed))
+			}
+			switch links[c][d] = s.links[c][d]; {
+			case last[x.class] < first[y.class] || c < d && x.class == y.class && s.sizes[x.class] == 1:
+				links[c][d] = mirrored
+			case first[x.class] < last[y.class] && !s.sameLinks(links[c][d], mirrored):
+				return
+			}
+		}
+	}
+	s.order, s.links = nil, links
 }

@@ -38,17 +38,10 @@ func (p polynomials[E]) span(m *model[[]bagEntry[E]]) float64 {
 
 func (p polynomials[E]) ring(start Sums, terms float64) *ring[[]bagEntry[E]] {
 	type poly = []bagEntry[E]
-	each := func(x poly, f func(E) E) poly {
-		x = slices.Clone(x)
-		for i := range x {
-			x[i].weight = f(x[i].weight)
-		}
-		return x
-	}
 	return &ring[poly]{
 		one: poly{{start, p.g.one}}, add: p.add, mul: p.mul, exact: p.g.exact,
-		neg:    func(x poly) poly { return each(x, p.g.neg) },
-		quo:    func(x poly, y num.Int) poly { return each(x, func(w E) E { return p.g.quo(w, y) }) },
+		neg:    func(x poly) poly { return withWeights(x, p.g.neg) },
+		quo:    func(x poly, y num.Int) poly { return withWeights(x, func(w E) E { return p.g.quo(w, y) }) },
 		choose: func(n, k int64) poly { return poly{{start, p.g.choose(n, k)}} },
 		same: func(x, y poly) bool {
 			return slices.EqualFunc(x, y, func(a, b bagEntry[E]) bool { return a.sums == b.sums && p.g.same(a.weight, b.weight) })

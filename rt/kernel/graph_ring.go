@@ -2,6 +2,8 @@ package kernel
 
 import (
 	"math/big"
+	"math/bits"
+	"math/rand/v2"
 
 	"github.com/liftgen/liftgen/rt/num"
 )
@@ -58,13 +60,55 @@ func (g *ring[E]) powers(x E) func(n int64) E {
 	return power
 }
 
-func realRing(r *num.Run) *ring[num.Real] {
-	return &ring[num.Real]{
-		zero: r.Real(0), one: r.Real(1), add: num.Real.Add, mul: num.Real.Mul, neg: num.Real.Neg,
-		quo:    func(x num.Real, y num.Int) num.Real { return x.Quo(r.IntReal(y)) },
-		choose: func(n, k int64) num.Real { r.Poll(); return r.RealChoose(num.I(n), num.I(k)) },
-		same:   func(x, y num.Real) bool { return x == y },
-		cost:   float64(r.Precision()) / 2, size: sizeOf[num.Real]() + float64(r.Precision())/8,
+// A traced is a Real with a fingerprint of how it came about: its value modulo a prime, with a
+// random number for each weight that went into it. Two balls that look alike may hold
+// different numbers, such as 1-p and 1-2p for a tiny p, but then their fingerprints differ.
+type traced struct {
+	num.Real
+	print uint64
+}
+
+// printModulus is a safe prime, so no small number has powers that soon repeat.
+const printModulus = 0x5eb52783afc97a13
+
+func mulPrints(x, y uint64) uint64 {
+	hi, lo := bits.Mul64(x, y)
+	_, rem := bits.Div64(hi, lo, printModulus)
+	return rem
+}
+
+// tracer returns the function that gives a weight its fingerprint.
+func tracer(r *num.Run) func(num.Real) traced {
+	known := map[string]uint64{r.Real(0).Key(): 0, r.Real(1).Key(): 1, r.Real(-1).Key(): printModulus - 1}
+	random := rand.New(rand.NewPCG(1, 2))
+	return func(x num.Real) traced {
+		key := x.Key()
+		if _, ok := known[key]; !ok {
+			known[key] = random.Uint64N(printModulus)
+		}
+		return traced{x, known[key]}
+	}
+}
+
+func realRing(r *num.Run) *ring[traced] {
+	return &ring[traced]{
+		zero: traced{r.Real(0), 0}, one: traced{r.Real(1), 1},
+		add: func(x, y traced) traced { return traced{x.Add(y.Real), (x.print + y.print) % printModulus} },
+		mul: func(x, y traced) traced { return traced{x.Mul(y.Real), mulPrints(x.print, y.print)} },
+		neg: func(x traced) traced { return traced{x.Neg(), (printModulus - x.print) % printModulus} },
+		quo: func(x traced, y num.Int) traced {
+			inverse := new(big.Int).ModInverse(y.Big(), big.NewInt(printModulus))
+			return traced{x.Quo(r.IntReal(y)), mulPrints(x.print, inverse.Uint64())}
+		},
+		choose: func(n, k int64) traced {
+			r.Poll()
+			if k = min(k, n-k); k <= 1 {
+				return traced{r.IntReal(num.I(max(n*k, 1))), uint64(max(n*k, 1)) % printModulus}
+			}
+			return traced{r.RealChoose(num.I(n), num.I(k)), rand.NewPCG(uint64(n), uint64(k)).Uint64() % printModulus}
+		},
+		same: func(x, y traced) bool { return x.print == y.print },
+		cost: float64(r.Precision()) / 2, size: sizeOf[traced]() + float64(r.Precision())/8,
 	}
 }
 
@@ -126,9 +170,9 @@ func (x dyadic) whole(r *num.Run) num.Int {
 	return r.Int(new(big.Int).Lsh(x.odd, x.twos))
 }
 
-// dyadicRing returns the ring for results of about the given bits.
-func dyadicRing(r *num.Run, bits float64) *ring[dyadic] {
-	r.Expect(bits)
+// dyadicRing returns the ring for results of about the given length in bits.
+func dyadicRing(r *num.Run, length float64) *ring[dyadic] {
+	r.Expect(length)
 	return &ring[dyadic]{
 		one: dyadic{odd: bigOne}, add: dyadic.add, exact: true,
 		mul: func(x, y dyadic) dyadic { r.Poll(); return x.mul(r, y) },
@@ -154,6 +198,6 @@ func dyadicRing(r *num.Run, bits float64) *ring[dyadic] {
 		same: func(x, y dyadic) bool {
 			return x.twos == y.twos && (x.odd == y.odd || x.odd != nil && y.odd != nil && x.odd.Cmp(y.odd) == 0)
 		},
-		cost: 100 + bits/256, size: 64 + bits/32,
+		cost: 100 + length/256, size: 64 + length/32,
 	}
 }

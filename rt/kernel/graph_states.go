@@ -19,7 +19,7 @@ type automaton[E any] struct {
 type state struct {
 	cell, tally int
 	source      bool // whether it is in S; those follow all the others, in the same order
-	rank, room  int  // the least go first; room is the tallies that it can reach
+	rank, room  int  // the least go first; room is the live tallies that it can reach
 }
 
 // dead is the state from which no tally with a weight can be reached.
@@ -51,21 +51,67 @@ func (s *solver[E]) automaton(acyclic bool) *automaton[E] {
 	return a
 }
 
-func (a *automaton[E]) linkAlike(c, d int) bool {
-	same := func(k, l link[E]) bool {
-		return k.number == l.number && k.forX == l.forX && k.forY == l.forY && a.same(k.weight, l.weight)
+// sameLinks reports whether two lists have the same links, as far as the weights, the counts and the shape go.
+func (s *solver[E]) sameLinks(ks, ls []link[E]) bool {
+	shape := int64(1) + 2*Count(s.Directed)
+	if s.Connected == 0 && s.Acyclic == 0 {
+		shape = 0
 	}
-	within := func(ks, ls []link[E]) bool {
-		return len(ks) == len(ls) && !slices.ContainsFunc(ks, func(k link[E]) bool {
-			return !slices.ContainsFunc(ls, func(l link[E]) bool { return same(k, l) })
+	left := slices.Clone(ls)
+	for _, k := range ks {
+		i := slices.IndexFunc(left, func(l link[E]) bool {
+			return (k.number^l.number)&shape == 0 && k.forX == l.forX && k.forY == l.forY && s.same(k.weight, l.weight)
 		})
+		if i < 0 {
+			return false
+		}
+		left = slices.Delete(left, i, i+1)
 	}
+	return len(left) == 0
+}
+
+func (a *automaton[E]) linkAlike(c, d int) bool {
 	for e := range a.cells {
-		if c != d && (!within(a.links[c][e], a.links[d][e]) || !within(a.links[e][c], a.links[e][d])) {
+		if c != d && (!a.sameLinks(a.links[c][e], a.links[d][e]) || !a.sameLinks(a.links[e][c], a.links[e][d])) {
 			return false
 		}
 	}
 	return true
+}
+
+// withoutLowerBounds returns the same sum with two cells for each whose count may pass its Cap: one
+// that takes any count at the weight from there on, and one that makes up the difference below.
+// A vertex then has few links or does not count them, and both are quick.
+func (s *solver[E]) withoutLowerBounds() *solver[E] {
+	m, stride := *s.model, 1
+	for i, counter := range s.Counters {
+		var cells []cell[E]
+		var from []int
+		for c, old := range m.cells {
+			beyond, below := old, old
+			beyond.weights, below.weights = make([]E, s.tallies), make([]E, s.tallies)
+			for tally, w := range old.weights {
+				beyond.weights[tally], below.weights[tally] = old.weights[tally+int(counter.Cap-s.countsOf(tally)[i])*stride], s.zero
+				if !s.same(w, beyond.weights[tally]) {
+					below.weights[tally] = s.sub(w, beyond.weights[tally])
+				}
+			}
+			isVoid := func(c cell[E]) bool { return !slices.ContainsFunc(c.weights, func(w E) bool { return !s.isZero(w) }) }
+			if counter.Period > 1 || counter.Cap >= s.vertices-1 || isVoid(beyond) || isVoid(below) {
+				cells, from = append(cells, old), append(from, c)
+			} else {
+				cells, from = append(cells, beyond, below), append(from, c, c)
+			}
+		}
+		links := square[[]link[E]](len(cells))
+		for c := range cells {
+			for d := range cells {
+				links[c][d] = m.links[from[c]][from[d]]
+			}
+		}
+		m.cells, m.links, stride = cells, links, stride*int(counter.Cap+counter.Period)
+	}
+	return &solver[E]{&m, s.ring, s.r}
 }
 
 // minimize merges states by Moore's algorithm: it splits those that look alike until their steps lead alike.
@@ -152,14 +198,19 @@ func (a *automaton[E]) liveStates(c int) (states []state) {
 	steps := a.steps(c, true)
 	tallies, rank := a.reach(0, steps), 0
 	switch {
-	case len(steps) == 0: // it never spreads over several states, so it can wait
+	case !slices.ContainsFunc(tallies, func(t int) bool { return !a.same(a.cells[c].weights[t], a.cells[c].weights[0]) }): // it never spreads over several states, so it can wait
 		rank = 1
 	case !slices.ContainsFunc(a.links[c][c], func(l link[E]) bool { return l.forX != Sums{} }): // nor does it until another cell's turn
 		rank = -len(tallies)*len(a.cells) - a.like[c]
 	}
+	isDead := make([]bool, a.tallies)
 	for _, tally := range tallies {
-		if reached := a.reach(tally, steps); a.weighsAny(c, reached) {
-			states = append(states, state{cell: c, tally: tally, room: len(reached), rank: rank})
+		isDead[tally] = !a.weighsAny(c, a.reach(tally, steps))
+	}
+	for _, tally := range tallies {
+		if !isDead[tally] {
+			room := len(slices.DeleteFunc(a.reach(tally, steps), func(t int) bool { return isDead[t] }))
+			states = append(states, state{cell: c, tally: tally, room: room, rank: rank})
 		}
 	}
 	return states

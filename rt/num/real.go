@@ -68,6 +68,15 @@ func (r *Run) Real(f float64) Real {
 	return r.rerun().float(f)
 }
 
+// Key returns a string that two Reals share only if they are the same ball.
+func (x Real) Key() string {
+	key := fmt.Sprintf("%x %x %x %d", x.hi+0, x.lo+0, x.rad, x.exp())
+	if f := x.fine(); f != nil && x.rad != 0 {
+		key += fmt.Sprintf(" %x %d", f.mant, f.exp)
+	}
+	return key
+}
+
 // IntReal returns x as a Real.
 func (r *Run) IntReal(x Int) Real {
 	if r.prec == 0 && uint64(x.small) <= 1<<53 {

@@ -306,7 +306,7 @@ func hottest(n, m, limit int) (hot, coldest int) {
 	return hot, coldest
 }
 
-//lift:gen OfAKind
+//lift:gen OfAKind // O(len(ways) + blocks·sums + block²)
 func ofAKind(n, ranks, size int, p float64) (ways map[int]int, mean float64) {
 	ways = map[int]int{}
 	for hand := range rt.Combinations(n, size) {
@@ -324,7 +324,7 @@ func ofAKind(n, ranks, size int, p float64) (ways map[int]int, mean float64) {
 	return ways, mean
 }
 
-//lift:gen ZonesAlive
+//lift:gen ZonesAlive // O(len(alive) + len(chance) + groups·len(nodes) + block·len(blocks)·matches[…])
 func zonesAlive(nodes []Node, need int) (chance map[string]float64, strong int) {
 	chance = map[string]float64{}
 	for up := range rt.Subsets(len(nodes)) {
@@ -343,7 +343,7 @@ func zonesAlive(nodes []Node, need int) (chance map[string]float64, strong int) 
 	return chance, strong
 }
 
-//lift:gen Pooled
+//lift:gen Pooled // O(blocks·sums + block)
 func pooled(n, size, alice int, p float64) (mass float64) {
 	for sick := range rt.Subsets(n) {
 		hot, columns := map[int]bool{}, 0

@@ -455,7 +455,7 @@ func listed(n int, vips []int) (sum int, product float64) {
 	return sum, product
 }
 
-//lift:gen Crafts
+//lift:gen Crafts // O(len(recipe) + bins·drops²)
 func crafts(drops, items int, recipe map[int]int) (count int) {
 	for loot := range rt.Assignments(drops, items) {
 		bag := map[int]int{}
@@ -473,7 +473,7 @@ func crafts(drops, items int, recipe map[int]int) (count int) {
 	return count
 }
 
-//lift:gen ByName
+//lift:gen ByName // O(len(ways) + len(keys))
 func byName(stake map[string]int) map[int]int {
 	names, ways := slices.Sorted(maps.Keys(stake)), map[int]int{}
 	for s := range rt.Subsets(len(names)) {

@@ -117,7 +117,7 @@ func faces(bias []float64, sides, total int) (table [][]float64, mean []float64)
 	return table, mean
 }
 
-//lift:gen Infected // O(len(weight) + len(known) + n + (len(known)+n)·groups)
+//lift:gen Infected // O(n + len(known) + (len(known)+n)·groups)
 func infected(n int, known map[int]bool, pull float64) map[int]float64 {
 	weight := map[int]float64{}
 worlds:
@@ -240,7 +240,7 @@ func stranded(hosts, shards int) (total int) {
 	return total
 }
 
-//lift:gen FalsePositive
+//lift:gen FalsePositive // O(bits² + items²·log items)
 func falsePositive(bits, items int) (hits int) {
 	const hashes = 2
 	items, bits = min(items, 2), min(bits, 4)

@@ -35,7 +35,7 @@ func some(n int, f func(int) bool) bool {
 
 func every(n int, f func(int) bool) bool { return !some(n, func(x int) bool { return !f(x) }) }
 
-//lift:gen Isolated
+//lift:gen Isolated // O(n + histograms·sums²)
 func isolated(n int, p float64) []float64 {
 	dist := make([]float64, max(n, 0)+1)
 	for g := range rt.Graphs(n) {
@@ -44,7 +44,7 @@ func isolated(n int, p float64) []float64 {
 	return dist
 }
 
-//lift:gen MeanLeaves
+//lift:gen MeanLeaves // O(log n)
 func meanLeaves(n int, p float64) (mean float64) {
 	for g := range rt.Graphs(n) {
 		mean += chance(n, g, p) * float64(count(n, func(x int) bool { return degree(n, g, x) == 1 }))
@@ -52,7 +52,7 @@ func meanLeaves(n int, p float64) (mean float64) {
 	return mean
 }
 
-//lift:gen DegreeOf
+//lift:gen DegreeOf // O(n·log n)
 func degreeOf(n, who int, p float64) []float64 {
 	dist := make([]float64, max(n, 1))
 	for g := range rt.Graphs(n) {
@@ -61,7 +61,7 @@ func degreeOf(n, who int, p float64) []float64 {
 	return dist
 }
 
-//lift:gen Between
+//lift:gen Between // O(histograms)
 func between(n, lo, hi int) (total int) {
 	for g := range rt.Graphs(n) {
 		if every(n, func(x int) bool { d := degree(n, g, x); return lo <= d && d <= hi }) {
@@ -71,7 +71,7 @@ func between(n, lo, hi int) (total int) {
 	return total
 }
 
-//lift:gen Even
+//lift:gen Even // O(histograms·sums²)
 func even(n, edges int) (total int) {
 	for g := range rt.Graphs(n) {
 		if g.Len() == edges && every(n, func(x int) bool { return degree(n, g, x)%2 == 0 }) {
@@ -81,7 +81,7 @@ func even(n, edges int) (total int) {
 	return total
 }
 
-//lift:gen Remainders
+//lift:gen Remainders // O(histograms)
 func remainders(n, k, r int) (total int) {
 	for g := range rt.Graphs(n) {
 		if every(n, func(x int) bool { return degree(n, g, x)%k == r }) {
@@ -91,7 +91,7 @@ func remainders(n, k, r int) (total int) {
 	return total
 }
 
-//lift:gen MaxDegree
+//lift:gen MaxDegree // O(histograms + log n)
 func maxDegree(n, k int, p float64) (sum float64) {
 	for g := range rt.Graphs(n) {
 		most := 0
@@ -105,7 +105,7 @@ func maxDegree(n, k int, p float64) (sum float64) {
 	return sum
 }
 
-//lift:gen WithDegrees
+//lift:gen WithDegrees // O(histograms + len(degrees))
 func withDegrees(degrees []int) (total int) {
 	n := len(degrees)
 	for g := range rt.Graphs(n) {
@@ -116,7 +116,7 @@ func withDegrees(degrees []int) (total int) {
 	return total
 }
 
-//lift:gen Margins
+//lift:gen Margins // O(histograms + (columns+rows))
 func margins(rows, columns, perRow, perColumn int) (total int) {
 	for r := range rt.Relations(rows, columns) {
 		if every(rows, func(x int) bool { return count(columns, func(y int) bool { return r.Has(x, y) }) == perRow }) &&
@@ -127,7 +127,7 @@ func margins(rows, columns, perRow, perColumn int) (total int) {
 	return total
 }
 
-//lift:gen Dominating
+//lift:gen Dominating // O(histograms·sums² + log n)
 func dominating(n, k int, p float64) (mean float64) {
 	for s := range rt.Combinations(n, k) {
 		for g := range rt.Graphs(n) {
@@ -139,7 +139,7 @@ func dominating(n, k int, p float64) (mean float64) {
 	return mean
 }
 
-//lift:gen Employed
+//lift:gen Employed // O(histograms)
 func employed(n int, w float64) float64 {
 	z := 0.0
 	for boss := range rt.Subsets(n) {
@@ -156,7 +156,7 @@ func employed(n int, w float64) float64 {
 	return math.Log(z)
 }
 
-//lift:gen Celebrity
+//lift:gen Celebrity // O(histograms)
 func celebrity(n int) (total int) {
 	for knows := range rt.Relations(n, n) {
 		if some(n, func(x int) bool {
@@ -168,7 +168,7 @@ func celebrity(n int) (total int) {
 	return total
 }
 
-//lift:gen NextToLeaf
+//lift:gen NextToLeaf // O(histograms)
 func nextToLeaf(n int) (total int) {
 	for g := range rt.Graphs(n) {
 		if every(n, func(x int) bool { return some(n, func(y int) bool { return g.Has(x, y) && degree(n, g, y) == 1 }) }) {
@@ -178,7 +178,7 @@ func nextToLeaf(n int) (total int) {
 	return total
 }
 
-//lift:gen CommonFriend
+//lift:gen CommonFriend // O(histograms + n)
 func commonFriend(n, alice, bob int, p float64) (sum float64) {
 	for g := range rt.Graphs(n) {
 		if some(n, func(x int) bool { return g.Has(alice, x) && g.Has(x, bob) }) {
@@ -188,7 +188,7 @@ func commonFriend(n, alice, bob int, p float64) (sum float64) {
 	return sum
 }
 
-//lift:gen Stored
+//lift:gen Stored // O(histograms)
 func stored(n int) (total int) {
 	for g := range rt.Graphs(n) {
 		degrees := make([]int, n)
@@ -211,7 +211,7 @@ func stored(n int) (total int) {
 	return total
 }
 
-//lift:gen SquaredDegrees
+//lift:gen SquaredDegrees // O(log n)
 func squaredDegrees(n int, p float64) (mean float64) {
 	for g := range rt.Graphs(n) {
 		squares := 0
@@ -224,7 +224,7 @@ func squaredDegrees(n int, p float64) (mean float64) {
 	return mean
 }
 
-//lift:gen EarlierParent
+//lift:gen EarlierParent // O(histograms + n)
 func earlierParent(n int) (total int) {
 	for g := range rt.Graphs(n) {
 		if every(n, func(x int) bool { return x == 0 || count(x, func(y int) bool { return g.Has(x, y) }) == 1 }) {
@@ -234,7 +234,7 @@ func earlierParent(n int) (total int) {
 	return total
 }
 
-//lift:gen DegreeHistogram
+//lift:gen DegreeHistogram // O(n·log n)
 func degreeHistogram(n int, p float64) []float64 {
 	mean := make([]float64, max(n, 0))
 	for g := range rt.Graphs(n) {

@@ -2,7 +2,7 @@ package networks
 
 import "github.com/liftgen/liftgen/rt"
 
-//lift:gen Involutions
+//lift:gen Involutions // O(histograms)
 func involutions(n int) (total int) {
 	for p := range rt.Permutations(n) {
 		if every(n, func(x int) bool { return p.At(p.At(x)) == x }) {
@@ -12,7 +12,7 @@ func involutions(n int) (total int) {
 	return total
 }
 
-//lift:gen Inversions
+//lift:gen Inversions // O(n²·sums)
 func inversions(n, k int) (total int) {
 	for p := range rt.Permutations(n) {
 		swaps := 0
@@ -30,7 +30,7 @@ func inversions(n, k int) (total int) {
 	return total
 }
 
-//lift:gen SecretSanta
+//lift:gen SecretSanta // O(histograms + len(family))
 func secretSanta(family []int) float64 {
 	all, good := 0, 0
 	for gives := range rt.Permutations(len(family)) {
@@ -42,7 +42,7 @@ func secretSanta(family []int) float64 {
 	return float64(good) / float64(all)
 }
 
-//lift:gen Hand
+//lift:gen Hand // O(deck)
 func hand(deck, aces, cards, k int) float64 {
 	all, good := 0.0, 0.0
 	for p := range rt.Permutations(deck) {
@@ -54,7 +54,7 @@ func hand(deck, aces, cards, k int) float64 {
 	return good / all
 }
 
-//lift:gen Before
+//lift:gen Before // O(n)
 func before(n, a, b int) (total int) {
 	for p := range rt.Permutations(n) {
 		if p.At(a) < p.At(b) {
@@ -64,7 +64,7 @@ func before(n, a, b int) (total int) {
 	return total
 }
 
-//lift:gen MeanDisplacement
+//lift:gen MeanDisplacement // O(n)
 func meanDisplacement(n int) float64 {
 	all, moved := 0, 0
 	for p := range rt.Permutations(n) {
@@ -76,7 +76,7 @@ func meanDisplacement(n int) float64 {
 	return float64(moved) / float64(all)
 }
 
-//lift:gen Descents
+//lift:gen Descents // O(n³·sums)
 func descents(n, k int) (total int) {
 	for p := range rt.Permutations(n) {
 		if count(n-1, func(x int) bool { return p.At(x) > p.At(x+1) }) == k {
@@ -86,7 +86,7 @@ func descents(n, k int) (total int) {
 	return total
 }
 
-//lift:gen Idempotent
+//lift:gen Idempotent // O(histograms)
 func idempotent(n int) (total int) {
 	for f := range rt.Assignments(n, n) {
 		if every(n, func(x int) bool { return f.At(f.At(x)) == f.At(x) }) {
@@ -96,7 +96,7 @@ func idempotent(n int) (total int) {
 	return total
 }
 
-//lift:gen NoMutual
+//lift:gen NoMutual // O(histograms)
 func noMutual(n int) (total int) {
 	for f := range rt.Assignments(n, n) {
 		if !some(n, func(x int) bool { return f.At(f.At(x)) == x }) {
@@ -106,7 +106,7 @@ func noMutual(n int) (total int) {
 	return total
 }
 
-//lift:gen FixedPoints
+//lift:gen FixedPoints // O(n²·sums)
 func fixedPoints(n, k int) (total int) {
 	for f := range rt.Assignments(n, n) {
 		if count(n, func(x int) bool { return f.At(x) == x }) == k {
@@ -116,7 +116,7 @@ func fixedPoints(n, k int) (total int) {
 	return total
 }
 
-//lift:gen Unchosen
+//lift:gen Unchosen // O(histograms·sums²)
 func unchosen(n, k int) (total int) {
 	for f := range rt.Assignments(n, n) {
 		if every(n, func(x int) bool { return f.At(x) != x }) && count(n, func(y int) bool { return !some(n, func(x int) bool { return f.At(x) == y }) }) == k {
@@ -126,7 +126,7 @@ func unchosen(n, k int) (total int) {
 	return total
 }
 
-//lift:gen Infected
+//lift:gen Infected // O(n·log n)
 func infected(n int) (total int) {
 	for sick := range rt.Subsets(n) {
 		for meets := range rt.Assignments(n, n) {

@@ -2,7 +2,7 @@ package networks
 
 import "github.com/liftgen/liftgen/rt"
 
-//lift:gen Forests
+//lift:gen Forests // O(histograms·sums²)
 func forests(n, edges int) (total int) {
 	for g := range rt.Graphs(n) {
 		if g.Acyclic() && g.Len() == edges {
@@ -12,7 +12,7 @@ func forests(n, edges int) (total int) {
 	return total
 }
 
-//lift:gen Disconnected
+//lift:gen Disconnected // O(histograms + log n)
 func disconnected(n int, p float64) (sum float64) {
 	for g := range rt.Graphs(n) {
 		if !g.Connected() {
@@ -22,7 +22,7 @@ func disconnected(n int, p float64) (sum float64) {
 	return sum
 }
 
-//lift:gen BoundedTrees
+//lift:gen BoundedTrees // O(histograms)
 func boundedTrees(n, most int) (total int) {
 	for g := range rt.Graphs(n) {
 		if g.Connected() && g.Acyclic() && every(n, func(x int) bool { return degree(n, g, x) <= most }) {
@@ -32,7 +32,7 @@ func boundedTrees(n, most int) (total int) {
 	return total
 }
 
-//lift:gen TreesByLeaves
+//lift:gen TreesByLeaves // O(n + histograms·sums²)
 func treesByLeaves(n int) []int {
 	trees := make([]int, max(n, 0)+1)
 	for g := range rt.Graphs(n) {
@@ -43,7 +43,7 @@ func treesByLeaves(n int) []int {
 	return trees
 }
 
-//lift:gen Eulerian
+//lift:gen Eulerian // O(histograms)
 func eulerian(n int) (total int) {
 	for g := range rt.Graphs(n) {
 		if g.Connected() && every(n, func(x int) bool { return degree(n, g, x)%2 == 0 }) {
@@ -53,7 +53,7 @@ func eulerian(n int) (total int) {
 	return total
 }
 
-//lift:gen ConnectedBipartite
+//lift:gen ConnectedBipartite // O(histograms + (left+right))
 func connectedBipartite(left, right int) (total int) {
 	n := left + right
 	for g := range rt.Graphs(n) {
@@ -66,7 +66,7 @@ func connectedBipartite(left, right int) (total int) {
 	return total
 }
 
-//lift:gen EdgesIfConnected
+//lift:gen EdgesIfConnected // O(histograms + log n)
 func edgesIfConnected(n int, p float64) float64 {
 	var z, edges float64
 	for g := range rt.Graphs(n) {
@@ -78,7 +78,7 @@ func edgesIfConnected(n int, p float64) float64 {
 	return edges / z
 }
 
-//lift:gen FewParents
+//lift:gen FewParents // O(histograms)
 func fewParents(n, parents int) (total int) {
 	for r := range rt.Relations(n, n) {
 		if r.Acyclic() && every(n, func(y int) bool { return count(n, func(x int) bool { return r.Has(x, y) }) <= parents }) {
@@ -88,7 +88,7 @@ func fewParents(n, parents int) (total int) {
 	return total
 }
 
-//lift:gen DAGsBySources
+//lift:gen DAGsBySources // O(n + histograms·sums²)
 func dagsBySources(n int) []int {
 	dags := make([]int, max(n, 0)+1)
 	for r := range rt.Relations(n, n) {
@@ -99,7 +99,7 @@ func dagsBySources(n int) []int {
 	return dags
 }
 
-//lift:gen Cyclic
+//lift:gen Cyclic // O(histograms·sums² + (m+n))
 func cyclic(n, m, edges int) (total int) {
 	for r := range rt.Relations(n, m) {
 		if r.Len() == edges && !r.Acyclic() {
@@ -109,7 +109,7 @@ func cyclic(n, m, edges int) (total int) {
 	return total
 }
 
-//lift:gen TreesWithEdge
+//lift:gen TreesWithEdge // O(histograms + n)
 func treesWithEdge(n, a, b int) (total int) {
 	for g := range rt.Graphs(n) {
 		if g.Has(a, b) && g.Acyclic() && g.Connected() {

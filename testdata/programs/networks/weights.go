@@ -12,7 +12,7 @@ func chance(n int, g rt.Graph, p float64) float64 {
 	return math.Pow(p, float64(g.Len())) * math.Pow(1-p, float64(n*(n-1)/2-g.Len()))
 }
 
-//lift:gen EdgeCounts
+//lift:gen EdgeCounts // O(n²)
 func edgeCounts(n int) []int {
 	counts := make([]int, max(n*(n-1)/2, 0)+1)
 	for g := range rt.Graphs(n) {
@@ -21,7 +21,7 @@ func edgeCounts(n int) []int {
 	return counts
 }
 
-//lift:gen MeanEdges
+//lift:gen MeanEdges // O(log n)
 func meanEdges(n int, p float64) (mean float64) {
 	for g := range rt.Graphs(n) {
 		mean += float64(g.Len()) * chance(n, g, p)
@@ -29,7 +29,7 @@ func meanEdges(n int, p float64) (mean float64) {
 	return mean
 }
 
-//lift:gen Acquainted
+//lift:gen Acquainted // O(log n)
 func acquainted(n, alice, bob int, p float64) (sum float64) {
 	for g := range rt.Graphs(n) {
 		if g.Has(alice, bob) {
@@ -39,7 +39,7 @@ func acquainted(n, alice, bob int, p float64) (sum float64) {
 	return sum
 }
 
-//lift:gen Reciprocity
+//lift:gen Reciprocity // O(log n)
 func reciprocity(n int, edge, mutual float64) float64 {
 	z, both := 0.0, 0.0
 	for r := range rt.Relations(n, n) {
@@ -58,7 +58,7 @@ func reciprocity(n int, edge, mutual float64) float64 {
 	return both / z
 }
 
-//lift:gen Tournaments
+//lift:gen Tournaments // O(log n)
 func tournaments(n int) *big.Int {
 	total := new(big.Int)
 relations:
@@ -75,7 +75,7 @@ relations:
 	return total
 }
 
-//lift:gen Forward
+//lift:gen Forward // O(1)
 func forward(n, k int) (total int) {
 	for r := range rt.Relations(n, n) {
 		ok := r.Len() == k
@@ -91,7 +91,7 @@ func forward(n, k int) (total int) {
 	return total
 }
 
-//lift:gen Nested
+//lift:gen Nested // O(log n)
 func nested(n int, w float64) (z float64) {
 	for friends := range rt.Graphs(n) {
 		for close := range rt.Graphs(n) {
@@ -112,7 +112,7 @@ func nested(n int, w float64) (z float64) {
 	return z
 }
 
-//lift:gen OwnChances
+//lift:gen OwnChances // O(len(p)²·sums)
 func ownChances(p []float64, k int) (sum float64) {
 	for g := range rt.Graphs(len(p)) {
 		w := 1.0
@@ -132,7 +132,7 @@ func ownChances(p []float64, k int) (sum float64) {
 	return sum
 }
 
-//lift:gen BlockModel
+//lift:gen BlockModel // O(len(team) + log matches[…])
 func blockModel(team []int, within, across float64) (cut float64) {
 	n := len(team)
 	for g := range rt.Graphs(n) {
@@ -156,7 +156,7 @@ func blockModel(team []int, within, across float64) (cut float64) {
 	return cut
 }
 
-//lift:gen Ising
+//lift:gen Ising // O(n·log n)
 func ising(n int, bond, field float64) float64 {
 	z := 0.0
 	for g := range rt.Graphs(n) {
@@ -175,7 +175,7 @@ func ising(n int, bond, field float64) float64 {
 	return math.Log(z)
 }
 
-//lift:gen Attends
+//lift:gen Attends // O(courses·students + histograms + (courses+students))
 func attends(students, courses int, w *big.Rat) *big.Rat {
 	z := new(big.Rat)
 	for keen := range rt.Subsets(students) {
@@ -196,7 +196,7 @@ func attends(students, courses int, w *big.Rat) *big.Rat {
 	return z
 }
 
-//lift:gen MostEdges
+//lift:gen MostEdges // O(1)
 func mostEdges(n, left int) (most int) {
 	for g := range rt.Graphs(n) {
 		ok := true
@@ -214,7 +214,7 @@ func mostEdges(n, left int) (most int) {
 	return most
 }
 
-//lift:gen Independent
+//lift:gen Independent // O(n·log n)
 func independent(n, k int, p float64) (mean float64) {
 	for g := range rt.Graphs(n) {
 		sets := 0

@@ -73,7 +73,7 @@ func orderedGroups(xs []int) (total int) {
 	return total
 }
 
-//lift:gen EitherMinimum
+//lift:gen EitherMinimum // O(groups·len(xs))
 func eitherMinimum(xs []int, ws []float64, k int) int {
 	best := 7
 	for x := range xs {

@@ -8,7 +8,7 @@ import (
 
 // The paths that a flag tells apart do the same to another total.
 //
-//lift:gen Stocked
+//lift:gen Stocked // O(len(stock))
 func stocked(stock map[int]int, limit, k int) (*big.Int, bool) {
 	total, enough := new(big.Int), true
 	for key, value := range stock {
@@ -26,7 +26,7 @@ func stocked(stock map[int]int, limit, k int) (*big.Int, bool) {
 
 // Once the streak is known, no turn changes the count.
 //
-//lift:gen NeverCounted
+//lift:gen NeverCounted // O(log n)
 func neverCounted(n int) (total int) {
 	for s := range rt.Subsets(n) {
 		count, streak := 0, 0

@@ -22,7 +22,7 @@ func ratMin(n, a int) *big.Rat {
 
 // The twin multiplies two constants, which must wrap.
 //
-//lift:gen UnsignedProduct
+//lift:gen UnsignedProduct // O(m·n·log m + m·n·log n)
 func unsignedProduct(n, m, k int) uint64 {
 	total := uint64(1)
 	for f := range rt.Assignments(n, m) {

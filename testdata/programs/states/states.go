@@ -429,7 +429,7 @@ func firstZero(n int, values []int) int {
 	return -1
 }
 
-//lift:gen Series
+//lift:gen Series // O(n·sums)
 func series(n, need int, p float64) (won float64) {
 	for games := range rt.Subsets(n) {
 		us, them := 0, 0
@@ -450,7 +450,7 @@ func series(n, need int, p float64) (won float64) {
 	return won
 }
 
-//lift:gen Stockouts
+//lift:gen Stockouts // O(days·most·sums)
 func stockouts(days, most, reorder, full int) (lost int) {
 	for demand := range rt.Assignments(days, most) {
 		stock := full
@@ -465,7 +465,7 @@ func stockouts(days, most, reorder, full int) (lost int) {
 	return lost
 }
 
-//lift:gen Backoff
+//lift:gen Backoff // O(sums·tries)
 func backoff(tries, base, limit int, p float64) (mean float64) {
 	for fails := range rt.Subsets(tries) {
 		delay, waited := base, 0
