@@ -19,7 +19,7 @@ func friends(n int, weight *big.Rat) *big.Rat {
 			w := big.NewRat(1, 1)
 			for x := range n {
 				for y := range n {
-					if !(g.Has(x, y) && smokes.Has(x)) || smokes.Has(y) {
+					if !g.Has(x, y) || !smokes.Has(x) || smokes.Has(y) {
 						w.Mul(w, weight)
 					}
 				}

@@ -171,7 +171,7 @@ func (in *inBlock) isNamed(label *term.Term) bool {
 // localised returns t with the worlds of the block in place of the whole. Where it
 // asks about others, the whole stays.
 func (in *inBlock) localised(t *term.Term) *term.Term {
-	return in.Rewrite(t, func(t *term.Term, rewrite func(*term.Term) *term.Term) *term.Term {
+	return in.Rewrite(t, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		switch {
 		case isIntTest(t) && in.byPlace(t) != nil:
 			return in.byPlace(t)

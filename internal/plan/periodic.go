@@ -201,10 +201,10 @@ func (p *planner) remaindersFirst(m term.Monoid, x, body *term.Term) *term.Term 
 	}
 	r := p.Element(inner.Vars[0].Name, inner.Args[0])
 	rest, each := with(p.Identity(m, inner.Type)), with(p.Subst(inner.Args[1], inner.Vars[0], r))
-	switch {
-	case m == or:
+	switch m {
+	case or:
 		each = p.And(with(p.True), p.Subst(inner.Args[1], inner.Vars[0], r))
-	case m == sum:
+	case sum:
 		each = p.Sub(each, rest)
 	}
 	return p.Combine(m, p.individuals(m, x, rest, false), p.Plain(m, r, p.individuals(m, x, each, false), p.Why(inner)))
