@@ -162,7 +162,7 @@ func (s *schedule) place(t *term.Term) {
 	}
 
 	here := p.home
-	if slices.ContainsFunc(s.heavyIn(t), func(u *term.Term) bool { return !here.isSure(u) }) && !slices.Contains(p.uses, here) {
+	if t.Op != term.Closure && slices.ContainsFunc(s.heavyIn(t), func(u *term.Term) bool { return !here.isSure(u) }) && !slices.Contains(p.uses, here) {
 		p.lazy = s.newRegion(here)
 		for _, u := range s.must(t) {
 			p.lazy.sure[u] = true

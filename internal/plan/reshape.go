@@ -45,7 +45,8 @@ func (p *planner) coarsened(t *term.Term) *term.Term {
 		} else if test == nil {
 			test = c
 		}
-		return p.Eq(p.Has(s, value.Args[1]), p.Bool(c == test))
+		// An outsider is in no subset, whatever the test makes of the 0 that it has for a value.
+		return p.If(p.InRange(value.Args[1], n), p.Eq(p.Has(s, value.Args[1]), p.Bool(c == test)), with(value, p.Int(0)))
 	})
 	// A census counts named values as they are, and a sweep needs no keys for a few.
 	if test == nil || coarse.Uses(w) || !usesWorld(test) && (p.Pinned(test, v) != nil || p.Pinned(p.Not(test), v) != nil || w.Domain.Args[1].Op == term.Const) {

@@ -33,8 +33,8 @@ func (s *graphSurvey) kindsOf(t *term.Term) *vertexKinds {
 		}
 		return u.Uses(x)
 	})
-	if !outer {
-		k.tests = nil
+	if !outer || len(k.tests) > maxVertexTests { // the groups can tell the others, in a pass over everyone
+		k.tests = slices.DeleteFunc(k.tests, func(u *term.Term) bool { return !varies(s.Subst(u, x, s.anyone)) })
 	}
 	reads, ok := s.readsOf(x, t, func(v *term.Term) bool { return !isParameter(v) }, func(u *term.Term) bool { return slices.Contains(k.tests, u) })
 	if !ok || len(k.tests) > maxVertexTests || term.Find(t, x, func(u *term.Term) bool { return isIntTest(u) && u.Args[0] == s.Sub(x, y) }) != nil {

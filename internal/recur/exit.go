@@ -27,7 +27,7 @@ func (s *solver) solution() Solution {
 	}
 	rest := early
 	for i, c := range s.exits {
-		if c == s.False {
+		if c == s.False || atStop == nil { // the exits may only be seen to be dead together
 			continue
 		}
 		when := s.And(rest, atStop(s.Restrict(c, s.Or(s.exits[i:]...))))

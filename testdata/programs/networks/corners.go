@@ -294,3 +294,41 @@ func allOdd(n int) (total int) {
 	}
 	return total
 }
+
+// The test on b's value holds for an outsider too.
+//
+//lift:gen Stays // O(log n)
+func stays(n, b, k int) (total int) {
+	for f := range rt.Assignments(n, n) {
+		if count(n, func(x int) bool { return x == b && f.At(x) == x }) != k {
+			total++
+		}
+	}
+	return total
+}
+
+//lift:gen DeadExits // O(1)
+func deadExits(n int) int {
+	total := 0
+	for f := range rt.Assignments(n, 2) {
+	gLoop:
+		for g := range rt.Graphs(n) {
+			for x := 0; n > x; x++ {
+				for x2 := range x {
+					if !(g.Has(x, x2) || f.At(x) != f.At(x2)) {
+						continue
+					}
+					continue gLoop
+				}
+			}
+			if !g.Acyclic() {
+				continue
+			}
+			switch {
+			case !g.Acyclic():
+				total = 2 | total
+			}
+		}
+	}
+	return total
+}
