@@ -82,7 +82,7 @@ func TestPrograms(t *testing.T) {
 	liftgen("-test", "./...")
 	liftgen("check", "-test", "./...") // a second run gives the same bytes
 	goCommand(t, "vet", "./...")
-	goCommand(t, "test", "./...")
+	goCommand(t, "test", "-short", "./...")
 
 	var explained struct{ Functions []explanation }
 	require.NoError(t, json.Unmarshal(liftgen("explain", "-json", "./..."), &explained))

@@ -71,7 +71,10 @@ func (net *network) byEdges(lift func(*term.Term) *term.Term) *term.Term {
 	if t := net.byClasses(kinds, slices.Clone(values), lift); t != nil {
 		return t
 	}
-	return net.pairByPair(kinds, values, lift)
+	if t := net.pairByPair(kinds, slices.Clone(values), lift); t != nil {
+		return t
+	}
+	return net.byFactors(kinds, values, lift)
 }
 
 // A pick is what some choices of edges add to the totals.
@@ -248,4 +251,99 @@ func (net *network) pairByPair(kinds []slotKind, values []*term.Term, lift func(
 		return nil
 	}
 	return net.sweep(net.m, w, body).result
+}
+
+// byFactors lifts a sum of products as the product of each slot's own sum. Unlike a sweep,
+// that leaves plain loops, in which an outer world can still be lifted.
+func (net *network) byFactors(kinds []slotKind, values []*term.Term, lift func(*term.Term) *term.Term) *term.Term {
+	allowed, zero := map[*term.Term]*term.Term{}, net.ZeroOf(net.body.Type)
+	for _, t := range net.totals {
+		if net.forbids(t) {
+			allowed[t.of] = net.False
+		}
+	}
+	coef, factor := net.factorsOf(net.with(allowed))
+	if net.m != sum || factor == nil {
+		return nil
+	}
+	weigh := func(values []*term.Term) *term.Term {
+		byTerm, forbidden := map[*term.Term]*term.Term{}, net.False
+		for i, t := range net.totals {
+			if byTerm[t.of] = values[i]; allowed[t.of] != nil {
+				forbidden = net.Or(forbidden, values[i])
+			}
+		}
+		return net.If(forbidden, zero, net.Replace(factor, byTerm, net.worlds...))
+	}
+	all := net.Mul(coef, weigh(values))
+	for _, kind := range kinds {
+		own := zero
+		for choice := range 1 << len(kind.edges) {
+			answers, valid := map[*term.Term]*term.Term{}, net.True
+			for i, edge := range kind.edges {
+				if answers[edge] = net.Bool(choice>>i&1 == 1); answers[edge] == net.True {
+					valid = net.And(valid, kind.valid[i])
+				}
+			}
+			own = net.Add(own, net.If(valid, net.Replace(weigh(kind.each), answers, net.worlds...), zero))
+		}
+		outer, inner := net.x, net.y
+		if !term.Asks(own, outer) {
+			outer, inner = inner, outer
+		}
+		all = net.Mul(all, net.Fold(product, outer, net.Fold(product, inner, net.If(kind.where, own, net.Number(zero.Type, 1)))))
+	}
+	return net.ifFinite(lift(all))
+}
+
+// factorsOf writes t as a coef with no graph in it, times a factor that turns
+// the totals' monoids into products. If it cannot, factor is nil.
+func (net *network) factorsOf(t *term.Term) (coef, factor *term.Term) {
+	one := net.Number(t.Type, 1)
+	switch {
+	case !t.Uses(net.worlds...):
+		return t, one
+	case net.isTotal(t, product):
+		return one, t
+	case t.Op == term.If && !t.Args[0].Uses(net.worlds...):
+		if i := slices.IndexFunc(t.Args[1:], func(u *term.Term) bool { return u.Equals(0) }); i >= 0 {
+			if coef, factor = net.factorsOf(t.Args[2-i]); factor != nil {
+				return net.If(net.Eq(t.Args[0], net.Bool(i == 1)), coef, t.Args[1+i]), factor
+			}
+		}
+	case t.Op == term.Mul:
+		coef, factor = one, one
+		for _, arg := range t.Args {
+			c, f := net.factorsOf(arg)
+			if f == nil {
+				return nil, nil
+			}
+			coef, factor = net.Mul(coef, c), net.Mul(factor, f)
+		}
+		return coef, factor
+	case t.Op == term.Exp && net.isAffine(t.Args[0]):
+		zeros := map[*term.Term]*term.Term{}
+		for _, u := range net.totals {
+			zeros[u.of] = net.ZeroOf(u.of.Type)
+		}
+		constant := net.Replace(t.Args[0], zeros, net.worlds...)
+		return net.Unary(term.Exp, constant), net.Unary(term.Exp, net.Sub(t.Args[0], constant))
+	}
+	return nil, nil
+}
+
+func (net *network) isTotal(t *term.Term, m term.Monoid) bool {
+	return slices.ContainsFunc(net.totals, func(u *total) bool { return u.of == t && u.m == m })
+}
+
+// isAffine reports whether t is a constant plus multiples of the sums.
+func (net *network) isAffine(t *term.Term) bool {
+	moving := slices.DeleteFunc(slices.Clone(t.Args), func(u *term.Term) bool { return !u.Uses(net.worlds...) })
+	switch {
+	case !t.Uses(net.worlds...) || net.isTotal(t, sum):
+		return true
+	case t.Op == term.Add, t.Op == term.Neg, t.Op == term.Mul && len(moving) == 1, t.Op == term.Convert && t.Args[0].Kind().Exact() && t.Kind() == term.Real:
+		return !slices.ContainsFunc(moving, func(u *term.Term) bool { return !net.isAffine(u) })
+	}
+	return false
 }

@@ -42,7 +42,7 @@ func (p *planner) overGraphs(t *term.Term, failed bool, lift func(*term.Term) *t
 		return nil
 	}
 	net, why := p.networkOf(m, worlds, body)
-	if why != nil || len(net.counters) > 0 {
+	if why != nil || len(net.counters) > 0 || m == or && len(worlds) > 1 {
 		if each := p.byIndividual(m, worlds, body, lift); each != nil {
 			return each
 		}

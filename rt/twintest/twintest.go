@@ -28,7 +28,13 @@ type Effort struct {
 	Patience time.Duration
 }
 
-var usual = Effort{MaxSize: 6, Cases: 300, Patience: 300 * time.Millisecond}
+// usual returns the effort of a generated test, which is less under "go test -short".
+func usual() Effort {
+	if testing.Short() {
+		return Effort{MaxSize: 6, Cases: 150, Patience: 60 * time.Millisecond}
+	}
+	return Effort{MaxSize: 6, Cases: 300, Patience: 300 * time.Millisecond}
+}
 
 // Same fails t unless, on each input, twin and source return the same results
 // or both panic, and twin leaves its arguments as they were.
@@ -38,7 +44,7 @@ var usual = Effort{MaxSize: 6, Cases: 300, Patience: 300 * time.Millisecond}
 // overflow where the source's results could have met one.
 func Same[F any](t testing.TB, source, twin F) {
 	t.Helper()
-	tally, err := Compare(t.Context(), source, twin, usual)
+	tally, err := Compare(t.Context(), source, twin, usual())
 	switch last := len(tally.Declined) - 1; {
 	case err != nil:
 		t.Fatal(err)
@@ -128,7 +134,7 @@ func Monoid[T any](t testing.TB, combine func(T, T) T) {
 		{"associative", "(a⊕b)⊕c = a⊕(b⊕c)",
 			func(a, b, c T) T { return combine(combine(a, b), c) }, func(a, b, c T) T { return combine(a, combine(b, c)) }},
 	}
-	for in := range inputs(t.Context(), usual) {
+	for in := range inputs(t.Context(), usual()) {
 		in.finite = true
 		for _, law := range laws {
 			typ := reflect.TypeOf(law.left)

@@ -100,7 +100,7 @@ func excedances(n, k int) int {
 	return total
 }
 
-//lift:gen OrderAndData // O(n·sums + histograms)
+//lift:gen OrderAndData // O(groups·n·log size)
 func orderAndData(n int, ws []float64) float64 {
 	total := 0.0
 	for s := range rt.Subsets(n) {

@@ -175,7 +175,7 @@ func ising(n int, bond, field float64) float64 {
 	return math.Log(z)
 }
 
-//lift:gen Attends // O(courses·students + histograms + (courses+students))
+//lift:gen Attends // O(histograms + (courses+students))
 func attends(students, courses int, w *big.Rat) *big.Rat {
 	z := new(big.Rat)
 	for keen := range rt.Subsets(students) {
@@ -232,4 +232,44 @@ func independent(n, k int, p float64) (mean float64) {
 		mean += float64(sets) * chance(n, g, p)
 	}
 	return mean
+}
+
+//lift:gen OneSided // O(n²)
+func oneSided(n int, c [][]float64) float64 {
+	total := 0.0
+	for s := range rt.Subsets(n) {
+		for g := range rt.Relations(n, n) {
+			w := 1.0
+			for x := range n {
+				for y := range n {
+					if g.Has(x, y) && s.Has(y) {
+						w *= c[x][y]
+					}
+				}
+			}
+			total += w
+		}
+	}
+	return total
+}
+
+//lift:gen Offers // O(len(price) + (hosts+len(price))·hosts + hosts·sums)
+func offers(price [][]float64, hosts, k int) (z float64) {
+	for open := range rt.Combinations(hosts, k) {
+	relations:
+		for uses := range rt.Relations(len(price), hosts) {
+			cost := 0.5 * float64(uses.Len())
+			for x := range price {
+				for y := range hosts {
+					if uses.Has(x, y) && !open.Has(y) {
+						continue relations
+					} else if uses.Has(x, y) {
+						cost += price[x][y]
+					}
+				}
+			}
+			z += math.Exp(-cost)
+		}
+	}
+	return z
 }
