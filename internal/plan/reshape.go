@@ -45,8 +45,11 @@ func (p *planner) coarsened(t *term.Term) *term.Term {
 		} else if test == nil {
 			test = c
 		}
-		// An outsider is in no subset, whatever the test makes of the 0 that it has for a value.
-		return p.If(p.InRange(value.Args[1], n), p.Eq(p.Has(s, value.Args[1]), p.Bool(c == test)), with(value, p.Int(0)))
+		passes, present := p.Eq(p.Has(s, value.Args[1]), p.Bool(c == test)), p.InRange(value.Args[1], n)
+		if p.Assume(c, present) != c { // the test answers for an outsider too, who is in no subset
+			return p.If(present, passes, with(value, p.Int(0)))
+		}
+		return passes
 	})
 	// A census counts named values as they are, and a sweep needs no keys for a few.
 	if test == nil || coarse.Uses(w) || !usesWorld(test) && (p.Pinned(test, v) != nil || p.Pinned(p.Not(test), v) != nil || w.Domain.Args[1].Op == term.Const) {
