@@ -69,6 +69,7 @@ const maxJointGraphs = 6
 // lifted picks the way. It returns neither result if the inner loops are to go first.
 func (net *network) lifted(failed bool, lift func(*term.Term) *term.Term) (*term.Term, *term.Refusal) {
 	others := slices.DeleteFunc(slices.Clone(net.worlds), isEdgeWorld)
+	graphs := slices.DeleteFunc(slices.Clone(net.worlds), func(w *term.Term) bool { return !isEdgeWorld(w) })
 	counts := slices.ContainsFunc(net.counters, func(c *degree) bool { return !net.onlySearches(c) })
 	if failed || counts || len(net.traits) > 0 || len(net.shapes) > 0 || len(net.counters) > 0 && net.m != sum {
 		return net.byVertices(false, lift)
@@ -81,10 +82,10 @@ func (net *network) lifted(failed bool, lift func(*term.Term) *term.Term) (*term
 	}
 	var t *term.Term
 	switch {
-	case len(others) > 0 && !isEdgeWorld(net.worlds[0]) && !slices.ContainsFunc(net.worlds[len(others):], func(w *term.Term) bool { return !isEdgeWorld(w) }):
+	case len(others) > 0 && slices.Equal(net.worlds[len(others):], graphs):
 		return nil, nil
 	case len(others) > 0:
-		t = lift(net.overAll(net.m, slices.Concat(others, slices.DeleteFunc(slices.Clone(net.worlds), func(w *term.Term) bool { return !isEdgeWorld(w) })), net.body))
+		t = lift(net.overAll(net.m, slices.Concat(others, graphs), net.body))
 	case len(net.counters) > 0:
 		t = net.ifFinite(lift(net.withoutSearches()))
 	default:

@@ -25,12 +25,12 @@ func exactGraphs[T any](r *num.Run, m *model[[]bagEntry[T]], rat func(T) num.Rat
 	reweighed(m, note(0), note(1))
 	scale := func(i int) func([]bagEntry[T]) []bagEntry[dyadic] {
 		factors[i] = factors[i].Max(one)
-		return func(entries []bagEntry[T]) (scaled []bagEntry[dyadic]) {
-			for _, e := range entries {
-				x := rat(e.weight).Num().Quo(factors[i]).Mul(denominators[i].Quo(rat(e.weight).Denom()))
-				scaled, totals[i] = append(scaled, bagEntry[dyadic]{e.sums, newDyadic(x.Big(), 0)}), totals[i].Max(x.Abs())
-			}
-			return scaled
+		return func(entries []bagEntry[T]) []bagEntry[dyadic] {
+			return withWeights(entries, func(weight T) dyadic {
+				x := rat(weight).Num().Quo(factors[i]).Mul(denominators[i].Quo(rat(weight).Denom()))
+				totals[i] = totals[i].Max(x.Abs())
+				return newDyadic(x.Big(), 0)
+			})
 		}
 	}
 	whole := reweighed(m, scale(0), scale(1))
