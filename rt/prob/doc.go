@@ -1,0 +1,21 @@
+// Package prob is the vocabulary of liftgen's probabilistic models, and of the
+// answers that generated code gives about them.
+//
+// A model is an ordinary function of a [*Trace] and its data. Distributions are
+// the values of gonum's package distuv.
+//
+//	//lift:exact Bias
+//	func bias(t *prob.Trace, heads, tosses float64) float64 {
+//		p := t.Draw(distuv.Beta{Alpha: 1, Beta: 1})
+//		t.Observe(heads, distuv.Binomial{N: tosses, P: p})
+//		return p
+//	}
+//
+// Called as it stands, with a [NewTrace], it draws from the prior and adds up how
+// likely the evidence was. From the directive, liftgen writes
+//
+//	func Bias(heads, tosses float64) (prob.Exact[distuv.Beta], error)
+//
+// which returns the posterior in closed form. Where no type of distuv fits that,
+// it is a [Law], a [Mixture] or a [Categorical].
+package prob
