@@ -14,7 +14,8 @@ func evenMoment(r *num.Run, m int, lo, hi num.Real, right func(lo, hi num.Real) 
 		case atLeast(zero, hi):
 			return right(hi.Neg(), lo.Neg())
 		}
-		return right(r.Real(0), lo.Neg().Max(zero)).Add(right(r.Real(0), hi.Max(zero)))
+		// An end may yet be a hair beyond zero, which right must allow for.
+		return right(r.Real(0), lo.Neg()).Add(right(r.Real(0), hi))
 	}
 	lo, hi = lo.Abs(), hi.Abs()
 	switch {

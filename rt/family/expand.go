@@ -25,7 +25,6 @@ func Expand(r *num.Run, n int64, factor func(i int64) (coefs []num.Real, power n
 	}
 	length := degree.Estimate() + 1
 	r.Admit(expanding, length-1, 4*length*productCost(r), 3*length*realBytes(r))
-	result := make([]num.Real, degree.Int64()+1)
 
 	// Zeros at either end of a factor, and constant factors, need no polynomial.
 	scale := r.Real(1)
@@ -35,7 +34,7 @@ func Expand(r *num.Run, n int64, factor func(i int64) (coefs []num.Real, power n
 		g.coefs, shift = coefs, shift.Add(g.power.Mul(num.I(int64(low))))
 		switch len(coefs) {
 		case 0:
-			return result
+			return make([]num.Real, int(length))
 		case 1:
 			scale = scale.Mul(coefs[0].PowInt(g.power))
 		case 2:
@@ -44,7 +43,9 @@ func Expand(r *num.Run, n int64, factor func(i int64) (coefs []num.Real, power n
 			others = append(others, g)
 		}
 	}
-	for k, c := range multiply(r, linear, others) {
+	product := multiply(r, linear, others)
+	result := make([]num.Real, int(length))
+	for k, c := range product {
 		result[int(shift.Int64())+k] = c.Mul(scale)
 	}
 	return result

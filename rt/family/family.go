@@ -22,7 +22,11 @@ func LogIntegral(r *num.Run, name string, lo, hi num.Real, params ...num.Real) n
 	if f == nil {
 		return num.Trap[num.Real]("there is no family named " + name)
 	}
-	return f.Integral(r, params, 0, lo, hi).Log()
+	integral := f.Integral(r, params, 0, lo, hi)
+	if !isZero(integral) && integral.LogBound() < bottomless { // no precision would help
+		num.TooLarge("a tail of " + name + " is below 2^(-2^60)")
+	}
+	return integral.Log()
 }
 
 func init() {

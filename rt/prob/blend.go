@@ -86,10 +86,12 @@ func pool(r *num.Run, n int, part func(i int) (weight float64, mean, variance nu
 }
 
 func (b blend) mean() float64 {
-	return evaluate(func(r *num.Run) num.Real {
+	mean := evaluate(func(r *num.Run) num.Real {
 		mean, _ := b.moments(r, false)
 		return mean
 	})
+	lo, hi := b.support()
+	return min(max(mean, lo), hi) // which rounding could take it out of
 }
 
 func (b blend) variance() float64 {

@@ -194,6 +194,8 @@ func (c *component) total(r *num.Run) num.Real {
 	switch log := total.LogBound(); {
 	case math.IsInf(log, -1):
 		c.invalid("it has no mass from Min to Max")
+	case log < -0x1p60: // no precision would help
+		c.invalid("its mass is too small to tell from none")
 	case r.IsNaN(total) || !total.Finite():
 		c.invalid("its mass is infinite")
 	}

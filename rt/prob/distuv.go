@@ -97,7 +97,7 @@ func pick(rng *rand.Rand, n int, weight func(i int) float64) int {
 // ∞ - ∞ at an end of the support.
 func logProb(d distuv.LogProber, x float64) float64 {
 	log := d.LogProb(x)
-	if !math.IsNaN(log) || math.IsNaN(x) {
+	if math.IsNaN(x) || !math.IsNaN(log) && (x != 0 || log != 0) { // Weibull takes it to be 0
 		return log
 	}
 	certain := func(value float64) float64 {

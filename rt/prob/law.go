@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/liftgen/liftgen/rt/family"
 )
 
 // A Law is the distribution of X = Shift + Scale·Z, where Z is from a named family,
@@ -71,7 +73,9 @@ func (l Law) Prob(x float64) float64 { return l.blend().prob(x) }
 
 func (l Law) blend() blend { return blend{{newComponent(l), 1}} }
 
-func (l Law) isPoint() bool { return l.Family == "Point" || l.Scale == 0 }
+func (l Law) isPoint() bool {
+	return l.Family == "Point" || l.Scale == 0 && family.Named(l.Family) != nil
+}
 
 // String returns a formula, such as "1 + 2·Gamma(3, 0.5)" or "Normal(0, 1) on [0, +Inf]".
 func (l Law) String() string {

@@ -53,10 +53,8 @@ func (b blend) quantile(p float64) float64 {
 				x, step = edge, d*math.Exp(-gap*run/d)
 			}
 		}
-		slow := math.Abs(gap) > lastGap/2
-		if lastGap = math.Abs(gap); gap == 0 {
-			lastGap = math.Inf(1)
-		}
+		slow := math.Abs(gap) >= lastGap/2
+		lastGap = math.Abs(gap)
 		if x += step; slow || !isFinite(x) || x > hi || b.next(x) < lo {
 			x, lastGap = bisect(lo, hi, bisections), math.Inf(1)
 			bisections++
