@@ -17,6 +17,7 @@ import (
 	"path"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -27,6 +28,7 @@ import (
 const (
 	numPath    = lift.Module + "/rt/num"
 	kernelPath = lift.Module + "/rt/kernel"
+	familyPath = lift.Module + "/rt/family"
 
 	// runtimeVersion is the constant of package kernel that the output needs.
 	runtimeVersion = "UpgradeLiftgenForVersion1"
@@ -98,7 +100,10 @@ func (f *file) reserveImports(twin *lift.Twin) {
 	for _, p := range []string{numPath, kernelPath, "math", "slices"} {
 		f.importName(p, path.Base(p))
 	}
-	f.goType(twin.Source.Signature())
+	if twin.Verb == lift.Exact {
+		f.importName(familyPath, "family")
+	}
+	f.goType(twin.Signature)
 	visit := func(t *term.Term) bool {
 		if t.Type.Go != nil {
 			f.goType(t.Type.Go)
@@ -136,5 +141,12 @@ func (f *file) object(obj types.Object) *jen.Statement {
 	return jen.Qual(obj.Pkg().Path(), obj.Name())
 }
 
-func num(name string) *jen.Statement    { return jen.Qual(numPath, name) }
-func kernel(name string) *jen.Statement { return jen.Qual(kernelPath, name) }
+func num(name string) *jen.Statement { return jen.Qual(numPath, name) }
+
+// kernel names part of package kernel, or with a prefix of package family.
+func kernel(name string) *jen.Statement {
+	if name, ok := strings.CutPrefix(name, "family."); ok {
+		return jen.Qual(familyPath, name)
+	}
+	return jen.Qual(kernelPath, name)
+}

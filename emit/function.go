@@ -65,18 +65,18 @@ func (g *function) runPointer() *jen.Statement { return jen.Op("&").Add(g.run())
 func (g *function) add(statements ...jen.Code) { g.block = append(g.block, statements...) }
 
 func (g *function) declaration() *jen.Statement {
-	sig := g.twin.Source.Signature()
+	source, sig := g.twin.Source.Signature(), g.twin.Signature
 	var typeParams []jen.Code
-	for p := range sig.TypeParams().TypeParams() {
+	for p := range source.TypeParams().TypeParams() {
 		typeParams = append(typeParams, jen.Id(p.Obj().Name()).Add(g.goType(p.Constraint())))
 	}
-	for _, p := range slices.Concat(slices.Collect(sig.TypeParams().TypeParams()), slices.Collect(sig.RecvTypeParams().TypeParams())) {
+	for _, p := range slices.Concat(slices.Collect(source.TypeParams().TypeParams()), slices.Collect(source.RecvTypeParams().TypeParams())) {
 		g.names[p.Obj().Name()] = true
 	}
 	params := g.nameParams()
 	code := jen.Comment(g.doc()).Line().Func()
-	if sig.Recv() != nil {
-		code.Params(jen.Id(params[0]).Add(g.goType(sig.Recv().Type())))
+	if source.Recv() != nil {
+		code.Params(jen.Id(params[0]).Add(g.goType(source.Recv().Type())))
 		params = params[1:]
 	}
 
@@ -112,6 +112,9 @@ func (g *function) doc() string {
 	source, plan := g.twin.Source.Name(), g.twin.Plan
 	text := fmt.Sprintf("%s is %s with its loops lifted. It gives the same results in %v arithmetic operations, where %[2]s takes %[4]v.",
 		g.twin.Name, source, plan.After, plan.Before)
+	if g.twin.Verb == lift.Exact {
+		text = fmt.Sprintf("%s returns the posterior distribution of the result of %s, and its evidence, in closed form. It takes %v arithmetic operations.", g.twin.Name, source, plan.After)
+	}
 	lines := []string{"//"}
 	for word := range strings.FieldsSeq(text) {
 		if len(lines[len(lines)-1])+len(word) >= docWidth {
@@ -128,7 +131,7 @@ func watchesContext(sig *types.Signature) bool {
 
 // nameParams keeps the user's names, unless they hide something.
 func (g *function) nameParams() (params []string) {
-	sig := g.twin.Source.Signature()
+	sig := g.twin.Signature
 	for _, p := range g.twin.Params {
 		name := p.Name
 		switch {

@@ -31,6 +31,10 @@ func (g *function) operation(t *term.Term) expr {
 		return g.sum(t)
 	case term.Iterate:
 		return g.iterate(t)
+	case term.Totals:
+		return g.totals(t)
+	case term.Run:
+		return raw(g.runPointer())
 	case term.Tabulate:
 		return g.tabulate(t)
 	case term.NonEmpty:
@@ -50,6 +54,9 @@ func (g *function) operation(t *term.Term) expr {
 	case term.Repeat:
 		return call(kernel("Repeat"), slices.Concat([]expr{raw(g.runPointer()), raw(jen.Id(g.funcs[t.Func])), raw(jen.Id(g.funcs[t.Func.Twice]))}, g.ideals(t.Args))...)
 	case term.Trap:
+		if t.N == term.InModel {
+			return call(num("Decline").Types(g.typeOf(t.Type)), raw(jen.Lit(t.Text)))
+		}
 		return call(num("Trap").Types(g.typeOf(t.Type)), raw(jen.Lit(t.Text)))
 	case term.Panic:
 		return call(jen.Func().Params().Add(g.typeOf(t.Type)).Block(jen.Panic(g.value(t.Args[0]).code)))
@@ -64,6 +71,10 @@ func (g *function) operation(t *term.Term) expr {
 			name = "PowInt"
 		}
 		return g.value(t.Args[0]).method(name, g.ideal(t.Args[1]))
+	case term.Pi:
+		return call(g.run().Dot("Pi"))
+	case term.Stored:
+		return g.value(t.Args[0])
 	case term.Special:
 		return g.value(t.Args[0]).method(t.Text)
 	case term.Inexact:
@@ -253,7 +264,7 @@ func (g *function) machine(t *term.Term) expr {
 			return call(num("PowWord"), args...)
 		}
 		fallthrough
-	case term.Abs, term.Sqrt, term.Exp, term.Log, term.IsNaN:
+	case term.Abs, term.Sqrt, term.Exp, term.Log, term.Floor, term.IsNaN:
 		return library(t.Op.String(), args...)
 	}
 	if _, ok := operators[t.Op]; !ok && t.Op != term.Min && t.Op != term.Max {

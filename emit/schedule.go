@@ -46,7 +46,7 @@ func (s *schedule) inline(t *term.Term) bool {
 	case term.Proj: // a loop's only result is placed as if it were the loop
 		return t.Args[0].Op != term.Iterate || len(s.projects[t.Args[0]]) > 1
 	case term.Const, term.Var, term.Global, term.Zero, term.Field, term.Deref, term.Fault, term.Class, term.Len,
-		term.Tuple, term.Panic, term.NonEmpty, term.Update, term.Not, term.Trap, term.Composite:
+		term.Tuple, term.Panic, term.NonEmpty, term.Update, term.Not, term.Trap, term.Composite, term.Run, term.Pi:
 		return true
 	case term.Eq, term.Less, term.LessEq, term.IsNil:
 		return t.Args[0].Kind() != term.Real && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !s.inline(u) || u.Op == term.Proj })
@@ -61,7 +61,7 @@ func (s *schedule) inline(t *term.Term) bool {
 // heavy reports whether evaluating t needlessly could fail or take long.
 func heavy(t *term.Term) bool {
 	switch t.Op {
-	case term.Fold, term.Iterate, term.Tabulate, term.Apply, term.User, term.Repeat, term.Trap, term.Panic, term.PowMod, term.Kernel:
+	case term.Fold, term.Iterate, term.Totals, term.Tabulate, term.Apply, term.User, term.Repeat, term.Trap, term.Panic, term.PowMod, term.Kernel:
 		return true
 	case term.Pow, term.Choose:
 		return t.Kind().Exact()
@@ -191,7 +191,7 @@ func (s *schedule) placeOperands(t *term.Term, p *placement, here *region) {
 		for _, arg := range head {
 			s.use(arg, here)
 		}
-		if len(t.Vars) == 0 {
+		if len(t.Vars) == 0 && t.Op != term.Closure {
 			return
 		}
 		results := t.Body()

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"go/types"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,34 +11,42 @@ import (
 	"github.com/liftgen/liftgen/internal/lift"
 )
 
-const twintestPath = lift.Module + "/rt/twintest"
+const (
+	twintestPath = lift.Module + "/rt/twintest"
+	probtestPath = lift.Module + "/rt/prob/probtest"
+)
 
 // Test returns a test of the twins and monoids of one source file.
 func Test(f *lift.File) ([]byte, error) {
 	out := newFile(f)
 	out.importName("testing", "testing")
 	out.importName(twintestPath, "twintest")
+	out.importName(probtestPath, "probtest")
 	t := out.taken.claim("t")
-	add := func(prefix, check string, fn *types.Func, names ...string) {
+	add := func(prefix, pkg, check string, fn *types.Func, names ...string) {
 		var body []jen.Code
 		for _, instance := range instances(fn) {
 			args := []jen.Code{jen.Id(t)}
 			for _, name := range names {
 				args = append(args, out.functionValue(fn, name, instance))
 			}
-			body = append(body, jen.Qual(twintestPath, check).Call(args...))
+			body = append(body, jen.Qual(pkg, check).Call(args...))
 		}
 		if body == nil {
-			body = append(body, jen.Id(t).Dot("Skip").Call(jen.Lit("no basic type suits its type parameters; call twintest."+check+" with an instance")))
+			body = append(body, jen.Id(t).Dot("Skip").Call(jen.Lit("no basic type suits its type parameters; call "+path.Base(pkg)+"."+check+" with an instance")))
 		}
 		title := strings.ReplaceAll(lift.QualifiedName(fn, names[len(names)-1]), ".", "_")
 		out.Func().Id(out.claimTopLevel("Test" + prefix + "_" + title)).Params(jen.Id(t).Op("*").Qual("testing", "T")).Block(body...).Line()
 	}
 	for _, twin := range f.Twins {
-		add("Twin", "Same", twin.Source, twin.Source.Name(), twin.Name)
+		if twin.Verb == lift.Gen {
+			add("Twin", twintestPath, "Same", twin.Source, twin.Source.Name(), twin.Name)
+		} else {
+			add("Exact", probtestPath, "Posterior", twin.Source, twin.Source.Name(), twin.Name)
+		}
 	}
 	for _, monoid := range f.Monoids {
-		add("Monoid", "Monoid", monoid, monoid.Name())
+		add("Monoid", twintestPath, "Monoid", monoid, monoid.Name())
 	}
 	return out.render()
 }

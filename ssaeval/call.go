@@ -157,6 +157,9 @@ func (fr *frame) callFunc(st state, obj *types.Func, typeArgs []types.Type, args
 	if obj.Pkg() != fr.pkg.SSA.Pkg {
 		return fr.library(st, obj, typeArgs, args)
 	}
+	if fr.pkg.Inferences[obj] {
+		fr.refuse(term.UnknownCall, "%s is generated from a model; call it outside the function and pass in its result", obj.Name())
+	}
 	if source := fr.pkg.Sources[obj]; source != nil {
 		obj = source
 	}

@@ -20,6 +20,9 @@
 // A panic does not end a path. Operations are total, and the condition on which
 // each would panic is collected beside the results.
 //
+// A model's statements are collected in the same way, as the terms of a sum: the
+// logarithm of the run's weight (trace.go).
+//
 // # What it refuses
 //
 // The evaluator translates faithfully. It refuses only effects (a write to an

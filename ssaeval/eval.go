@@ -12,9 +12,10 @@ import (
 
 // A Package is what the evaluator needs to know of the package that it runs.
 type Package struct {
-	SSA     *ssa.Package
-	Monoids map[*types.Func]bool        // the functions marked //lift:monoid
-	Sources map[*types.Func]*types.Func // the source of each twin
+	SSA        *ssa.Package
+	Monoids    map[*types.Func]bool        // the functions marked //lift:monoid
+	Sources    map[*types.Func]*types.Func // the source of each twin
+	Inferences map[*types.Func]bool        // the functions that are generated from models
 
 	graphs map[*ssa.Function]*graph
 }
@@ -34,14 +35,13 @@ type evaluator struct {
 	marks    map[loopID]marks
 	cells    int
 	pathIDs  map[pathStep]string
-	unrolled int // recursive calls followed
-	loops    int // around the current instruction
+	unrolled int    // recursive calls followed
+	loops    int    // around the current instruction
+	trace    *trace // nil unless the function is a model
 }
 
 // A fault is a panic of the source.
-type fault struct {
-	when, value *term.Term
-}
+type fault = term.RunPanic
 
 // Evaluate runs fn on unknown arguments. It refuses by [term.Refuse].
 func (p *Package) Evaluate(b *term.Builder, fn *ssa.Function) *term.Source {
@@ -105,30 +105,22 @@ func (ev *evaluator) function(fn *ssa.Function) *term.Term {
 		body = ev.If(ev.Restrict(r.guard, rest), ev.Tuple(results...), body)
 	}
 	ev.Site = top
-	return ev.orPanic(ev.faults, body)
+	return ev.OrPanic(ev.distinctFaults(ev.faults), body)
 }
 
-// orPanic returns a term that is the first of faults to occur, or else body.
-func (ev *evaluator) orPanic(faults []fault, body *term.Term) *term.Term {
-	var distinct []fault
+// distinctFaults drops the faults that earlier ones forestall.
+func (ev *evaluator) distinctFaults(faults []fault) (distinct []fault) {
 	safe := ev.True
 	for _, f := range faults {
-		if f.when = ev.Decide(f.when, safe); f.when == ev.False {
+		if f.When = ev.Decide(f.When, safe); f.When == ev.False {
 			continue
 		}
 		if len(term.Atoms(safe)) < maxRemembered {
-			safe = ev.And(safe, ev.Not(f.when))
+			safe = ev.And(safe, ev.Not(f.When))
 		}
 		distinct = append(distinct, f)
 	}
-	for _, f := range slices.Backward(distinct) {
-		stop := ev.Node(term.Panic, body.Type, term.Attr{}, f.value)
-		if f.value.Op == term.Trap {
-			stop = ev.Trap(body.Type, f.value.Text)
-		}
-		body = ev.If(f.when, stop, body)
-	}
-	return body
+	return distinct
 }
 
 // maxRemembered limits how many earlier checks are used to drop a later one,
@@ -149,7 +141,7 @@ func (ev *evaluator) panicIf(st *state, c, value *term.Term) {
 		return
 	}
 	if c = ev.And(st.guard, ev.decide(st, c)); c != ev.False {
-		ev.faults = append(ev.faults, fault{c, value})
+		ev.faults = append(ev.faults, fault{When: c, Value: value})
 	}
 }
 

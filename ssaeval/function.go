@@ -128,7 +128,7 @@ func (fr *frame) defineRecursion(st state, c *closure, f *function, results type
 			failed[i] = fr.ZeroOf(typ)
 		}
 		failed[len(failed)-1] = fr.True
-		f.Body = fr.If(fault.when, fr.Tuple(failed...), f.Body)
+		f.Body = fr.If(fault.When, fr.Tuple(failed...), f.Body)
 	}
 	fr.checkClosed(f.Func)
 	return true
@@ -145,7 +145,7 @@ func (fr *frame) combine(st state, c *closure, args []value) []edge {
 			f.Params = append(f.Params, fr.NewVar(name, f.Result))
 			return fr.components(f.Params[len(f.Params)-1])
 		})
-		f.Body = fr.orPanic(faults, fr.Tuple(leaves...))
+		f.Body = fr.OrPanic(fr.distinctFaults(faults), fr.Tuple(leaves...))
 		fr.checkClosed(f.Func)
 		x := fr.Fresh(f.Params[0])
 		twice := fr.Substitution(map[*term.Term]*term.Term{f.Params[0]: x, f.Params[1]: x})(f.Body)
@@ -163,6 +163,7 @@ func (fr *frame) abstractCall(st state, c *closure, results types.Type, param fu
 	fr.known, fr.faults = fr.True, nil
 	defer func() { fr.known, fr.faults = known, faults }()
 
+	defer fr.forbidStatements(c.fn.Name())()
 	before := fr.fork(&state{fr.True, st.heap}, fr.True)
 	var args []value
 	for _, p := range c.fn.Params {

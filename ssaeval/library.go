@@ -20,6 +20,9 @@ func (fr *frame) library(st state, fn *types.Func, typeArgs []types.Type, args [
 	if model := modelOf(fn); model != nil {
 		return fr.follow(st, instantiate(model, typeArgs), args)
 	}
+	if path := fn.Pkg().Path(); fr.trace != nil && (path == ProbPath || path == DistuvPath) {
+		return fr.modelCall(st, fn, args)
+	}
 	var result value
 	switch fn.Pkg().Path() {
 	case RuntimePath:

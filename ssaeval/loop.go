@@ -42,12 +42,14 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 	ev.known = ev.And(known, st.guard)
 	ev.loops++
 	c := ev.newCarrier(l, st.heap)
+	outer := ev.trace.save()
 	var head edge
 	for pass := 0; ; pass++ {
 		if ev.Site = l.site; pass == maxPasses {
 			ev.refuse(term.Unsupported, "it builds a linked structure that grows with each turn; keep totals or a slice instead")
 		}
 		ev.faults, ev.nests = nil, [][]*term.Term{nil}
+		ev.trace.startTurn(outer, l.index)
 		head = c.open(inits)
 		back, leaving := l.turn(ev.fork(&head.state, ev.True), head.values)
 		if ev.Site = l.site; c.close(head, back) {
@@ -70,8 +72,10 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 	}
 	problem := recur.Loop{Site: l.site, Index: l.index, Vars: c.vars, Exits: exits}
 	for _, f := range watched {
-		problem.Watch = append(problem.Watch, f.when)
+		problem.Watch = append(problem.Watch, f.When)
 	}
+	turn := ev.trace.restore(outer)
+	ev.addScore(&problem, turn, c.goesOn)
 	solution := recur.Solve(ev.Builder, problem)
 	if l.setIndex != nil && solution.Domain.Op == term.Range && c.fillsRecord() {
 		if turns, ok := solution.Domain.Args[0].Int64(); ok && turns <= maxRecord {
@@ -85,12 +89,15 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 	ev.nests = nests
 
 	for i, f := range watched {
-		ev.panicIf(&st, solution.Ever[i], f.value)
+		ev.panicIf(&st, solution.Ever[i], f.Value)
 	}
 	ev.panicIf(&st, solution.Runaway, ev.Trap(ev.GoType(anyType), "a loop's counter passes its bound or wraps around"))
 	var leaving []edge
 	for _, o := range solution.Outcomes {
 		when := ev.And(st.guard, ev.decide(&st, o.When))
+		if problem.Score != nil && when != ev.False {
+			ev.scoreLoop(when, o, problem.Score, turn)
+		}
 		switch {
 		case when == ev.False:
 		case o.Exit == recur.Exhausted:
@@ -105,8 +112,11 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 // unroll is evaluate for a loop of a few turns, which it takes one by one.
 func (ev *evaluator) unroll(l loop, turns int64, e edge) (out, exhausted []edge) {
 	testsItself := l.index.Domain.Op == term.Forever
+	outer := ev.trace.save()
+	defer ev.trace.setTurns(outer)
 	for i := int64(0); i < turns || i == turns && testsItself; i++ {
 		l.setIndex(ev.Int(i))
+		ev.trace.setTurns(outer, ev.Int(i))
 		back, leaving := l.turn(e.state, e.values)
 		if out = append(out, leaving...); len(back) == 0 {
 			return out, nil
@@ -132,11 +142,11 @@ func (ev *evaluator) joinByTarget(edges []edge) (joined []edge) {
 // groupFaults merges a turn's faults by their values, which must not use vars.
 func (ev *evaluator) groupFaults(faults []fault, vars []*term.Term) (grouped []fault) {
 	for _, f := range faults {
-		if f.value.Uses(vars...) {
-			f.value = ev.runtimeError("the source panics in one of a loop's turns")
+		if f.Value.Uses(vars...) {
+			f.Value = ev.runtimeError("the source panics in one of a loop's turns")
 		}
-		if i := slices.IndexFunc(grouped, func(g fault) bool { return g.value == f.value }); i >= 0 {
-			grouped[i].when = ev.Or(grouped[i].when, f.when)
+		if i := slices.IndexFunc(grouped, func(g fault) bool { return g.Value == f.Value }); i >= 0 {
+			grouped[i].When = ev.Or(grouped[i].When, f.When)
 		} else {
 			grouped = append(grouped, f)
 		}

@@ -20,6 +20,19 @@ type explanation struct {
 	Before string          `json:"before"`
 	After  string          `json:"after"`
 	Loops  []explainedLoop `json:"loops"`
+	Model  []explainedPart `json:"model,omitempty"`
+}
+
+// An explainedPart is the evidence, or one number of a model's result.
+type explainedPart struct {
+	Of    string          `json:"of"`
+	Is    string          `json:"is"`
+	Steps []explainedStep `json:"steps"`
+}
+
+type explainedStep struct {
+	jsonPosition
+	Step string `json:"step"`
 }
 
 type explainedLoop struct {
@@ -63,7 +76,7 @@ func (c *command) explain(dirs []*load.Dir) int {
 		c.printExplanation(e)
 	}
 	if len(explanations)+len(all) == 0 {
-		fmt.Fprintln(c.stderr, "liftgen: no function is marked //lift:gen")
+		fmt.Fprintln(c.stderr, "liftgen: no function is marked //lift:gen or //lift:exact")
 	}
 	return c.report(all)
 }
@@ -74,8 +87,15 @@ func explanationOf(fset *token.FileSet, twin *lift.Twin) explanation {
 		Source:       lift.QualifiedName(twin.Source, twin.Source.Name()), Twin: twin.FullName(),
 		Before: twin.Plan.Before.String(), After: twin.Plan.After.String(), Loops: []explainedLoop{},
 	}
+	for _, section := range twin.Sections {
+		part := explainedPart{section.Of, section.Is, []explainedStep{}}
+		for _, step := range section.Steps {
+			part.Steps = append(part.Steps, explainedStep{positionOf(fset.Position(step.Site.Pos)), step.Text})
+		}
+		e.Model = append(e.Model, part)
+	}
 	for _, f := range twin.Plan.Folds {
-		if loop := f.Site.InnermostLoop(); loop != nil {
+		if loop := f.Site.InnermostLoop(); loop != nil && (twin.Verb == lift.Gen || f.Statistics != nil) {
 			e.Loops = append(e.Loops, explainedLoop{positionOf(fset.Position(loop.Pos)), loop.Loop, f.Name, f.Monoid, f.Table, f.Statistics, f.Plan, f.Depends})
 		}
 	}
@@ -84,7 +104,17 @@ func explanationOf(fset *token.FileSet, twin *lift.Twin) explanation {
 
 func (c *command) printExplanation(e explanation) {
 	fmt.Fprintf(c.stdout, "%s:%d: %s → %s\n", e.File, e.Line, e.Source, e.Twin)
-	fmt.Fprintf(c.stdout, "  cost: %s before, %s after\n", e.Before, e.After)
+	if e.Model == nil {
+		fmt.Fprintf(c.stdout, "  cost: %s before, %s after\n", e.Before, e.After)
+	} else {
+		fmt.Fprintf(c.stdout, "  cost: %s\n", e.After)
+	}
+	for _, part := range e.Model {
+		fmt.Fprintf(c.stdout, "\n  %s: %s\n", part.Of, part.Is)
+		for _, step := range part.Steps {
+			fmt.Fprintf(c.stdout, "    line %d: %s\n", step.Line, step.Step)
+		}
+	}
 	for _, l := range e.Loops {
 		what := l.Monoid
 		if l.Total != "" {

@@ -35,6 +35,7 @@ var Categories = []Category{
 	{string(term.NoFold), "Each turn of a loop needs the one before."},
 	{string(term.Individual), "A loop tells its individuals apart."},
 	{string(term.Order), "A result depends on the order of worlds or of members."},
+	{string(term.NoClosedForm), "A model's posterior has no closed form."},
 	{string(term.Budget), "Lifting the function would take too long."},
 	{string(term.Internal), "Liftgen has a fault."},
 	{CategoryStale, "Generated code is out of date."},

@@ -14,17 +14,18 @@ import (
 // The verbs of the directives.
 const (
 	Gen    = "gen"
+	Exact  = "exact"
 	Monoid = "monoid"
 	Naive  = "naive"
 )
 
-var verbs = []string{Gen, Monoid, Naive}
+var verbs = []string{Gen, Exact, Monoid, Naive}
 
 // A Directive is a well-formed //lift: comment on a function.
 type Directive struct {
 	Pos  token.Pos
 	Verb string
-	Name string // of the twin
+	Name string // of the twin, if it asks for one
 	Decl *ast.FuncDecl
 }
 
@@ -129,7 +130,7 @@ func (s *Scanned) comment(c *ast.Comment, fn *ast.FuncDecl, claim func(Directive
 	var problem Diagnostic
 	switch {
 	case isDirective && slices.Contains(verbs, d.Verb):
-		if problem.Message = d.fill(args); problem.Message == "" && d.Verb == Gen {
+		if problem.Message = d.fill(args); problem.Message == "" && d.Name != "" {
 			problem.Message = claim(d)
 		}
 	case m == nil || closestVerb(m[2]) == "":
@@ -158,7 +159,7 @@ func (d *Directive) fill(args []string) (problem string) {
 		return "//lift:monoid takes no name, since it generates nothing; remove " + args[0]
 	case d.Verb == Monoid:
 	case len(args) != 1:
-		return "//lift:gen needs one name for the twin, as in //lift:gen Fast"
+		return fmt.Sprintf("//lift:%s needs one name for the twin, as in //lift:%[1]s Fast", d.Verb)
 	default:
 		if why := unusable(args[0], d.Decl.Recv != nil); why != "" {
 			return fmt.Sprintf("the name %s %s; give the twin another", args[0], why)

@@ -160,7 +160,7 @@ func (x *index) names(f *userFile) (names, testNames []string) {
 			lists[g] = &testNames
 		}
 		for _, d := range scanFile(g.File, func(Directive) string { return "" }).Directives {
-			if d.Verb == Gen && d.Decl.Recv == nil {
+			if d.Name != "" && d.Decl.Recv == nil {
 				*lists[g] = append(*lists[g], d.Name)
 			}
 		}

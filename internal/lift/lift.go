@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/liftgen/liftgen/internal/exact"
 	"github.com/liftgen/liftgen/internal/plan"
 	"github.com/liftgen/liftgen/internal/term"
 	"github.com/liftgen/liftgen/ssaeval"
@@ -28,6 +29,8 @@ type Package struct {
 	Info  *types.Info
 	// Module is the path of its module, if it has one.
 	Module string
+	// Unsolved is set if the functions that are generated from models have results of invalid type.
+	Unsolved bool
 }
 
 // A File is a source file that has directives.
@@ -49,10 +52,14 @@ type File struct {
 // A Twin is a function that can be generated.
 type Twin struct {
 	Name   string
+	Verb   string
 	Pos    token.Pos // of its directive
 	Source *types.Func
 	Params []*term.Term
 	Plan   *plan.Plan
+	// Signature has the twin's parameters and results.
+	Signature *types.Signature
+	Sections  []exact.Section // of a model, if they are asked for
 	// Declared is the function of that name, if the package has it already.
 	Declared *types.Func
 }
@@ -120,7 +127,10 @@ func (l *lifter) fill(f *File, scan Scanned) {
 		switch d.Verb {
 		case Monoid:
 			f.Monoids = append(f.Monoids, l.Info.Defs[d.Decl.Name].(*types.Func))
-		case Gen:
+		case Gen, Exact:
+			if d.Verb == Exact && notModel(l.Info.Defs[d.Decl.Name].(*types.Func).Signature()) != "" {
+				continue
+			}
 			twin, refusal := l.lift(d)
 			if refusal == nil {
 				refusal = l.unportable(file, d)
@@ -171,7 +181,7 @@ type lifter struct {
 }
 
 func newLifter(pkg *Package, options Options) *lifter {
-	return &lifter{Package: pkg, Options: options, eval: &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}}, steps: term.MaxSteps}
+	return &lifter{Package: pkg, Options: options, eval: &ssaeval.Package{Monoids: map[*types.Func]bool{}, Sources: map[*types.Func]*types.Func{}, Inferences: map[*types.Func]bool{}}, steps: term.MaxSteps}
 }
 
 // declare tells the evaluator of a monoid or a twin.
@@ -181,6 +191,10 @@ func (l *lifter) declare(d Directive) []Diagnostic {
 	switch d.Verb {
 	case Naive:
 		return nil
+	case Exact:
+		if why := notModel(sig); why != "" {
+			return []Diagnostic{directiveError(d.Pos, "//lift:exact needs a model, and %s is none: %s", source.Name(), why)}
+		}
 	case Monoid:
 		operands := slices.Collect(sig.Params().Variables())
 		if sig.Recv() != nil {
@@ -198,14 +212,16 @@ func (l *lifter) declare(d Directive) []Diagnostic {
 	if sig.Recv() != nil {
 		twin, _, _ = types.LookupFieldOrMethod(sig.Recv().Type(), true, l.Types, d.Name)
 	}
-	if twin, ok := twin.(*types.Func); ok {
+	if twin, ok := twin.(*types.Func); ok && d.Verb == Exact {
+		l.eval.Inferences[twin.Origin()] = true
+	} else if ok {
 		l.eval.Sources[twin.Origin()] = source
 	}
 	return nil
 }
 
 func (l *lifter) lift(d Directive) (*Twin, *term.Refusal) {
-	twin := &Twin{Name: d.Name, Pos: d.Pos, Source: l.Info.Defs[d.Decl.Name].(*types.Func)}
+	twin := &Twin{Name: d.Name, Verb: d.Verb, Pos: d.Pos, Source: l.Info.Defs[d.Decl.Name].(*types.Func)}
 	for declared, source := range l.eval.Sources {
 		if source == twin.Source && declared.Name() == d.Name {
 			twin.Declared = declared
@@ -214,6 +230,13 @@ func (l *lifter) lift(d Directive) (*Twin, *term.Refusal) {
 	b := term.NewBuilder()
 	b.Site, b.Budget = &term.Site{Pos: d.Decl.Name.Pos()}, l.steps
 	return twin, b.Try(func() {
+		if l.evaluator().SSA.Prog.FuncValue(twin.Source).Blocks == nil {
+			term.Refuse(b.Site, term.UnknownCall, "it uses a function that is generated from a model; call that outside and pass in its result")
+		}
+		if twin.Signature = twin.Source.Signature(); d.Verb == Exact {
+			l.solve(b, twin)
+			return
+		}
 		f := l.evaluator().Evaluate(b, l.evaluator().SSA.Prog.FuncValue(twin.Source))
 		twin.Params, twin.Plan = f.Params, plan.Lift(b, f, l.Explain)
 	})
@@ -227,7 +250,8 @@ func (l *lifter) evaluator() *ssaeval.Package {
 		for _, imported := range l.Types.Imports() {
 			prog.CreatePackage(imported, nil, nil, true)
 		}
-		l.eval.SSA = prog.CreatePackage(l.Types, l.Files, l.Info, false)
+		files, info := l.typedParts()
+		l.eval.SSA = prog.CreatePackage(l.Types, files, info, false)
 		l.eval.SSA.Build()
 	}
 	return l.eval

@@ -39,7 +39,8 @@ type Dir struct {
 	Fset        *token.FileSet // of Diagnostics
 
 	importPath     string
-	sources, tests bool // whether those files have directives
+	sources, tests bool      // whether those files have directives
+	models         []stubbed // the files whose stubs have yet to get their types
 }
 
 // An Excluded file has directives, and build constraints that do not hold.
@@ -88,7 +89,7 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 
 	config.Mode |= packages.NeedCompiledGoFiles | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile |
 		packages.NeedModule | packages.NeedForTest | packages.NeedTypesSizes
-	pkgs, err := loadWithStubs(config, listed, annotated)
+	pkgs, err := loadWithStubs(config, dirs, annotated)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 // loadWithStubs loads packages. If a dependency in the user's modules does not
 // compile, its own twins may be at fault, since go generate may not have reached
 // it yet. Then it gets stubs too.
-func loadWithStubs(config *packages.Config, scanned []listing, paths []string) ([]*packages.Package, error) {
+func loadWithStubs(config *packages.Config, scanned []*Dir, paths []string) ([]*packages.Package, error) {
 	pkgs, err := packages.Load(config, paths...)
 	if err != nil {
 		return nil, err
@@ -115,21 +116,23 @@ func loadWithStubs(config *packages.Config, scanned []listing, paths []string) (
 	var more []string
 	broken := false
 	for p := range packages.Postorder(pkgs) {
-		if p.Module != nil && p.Module.Main && p.Dir != "" && !slices.ContainsFunc(scanned, func(l listing) bool { return l.Dir == p.Dir }) {
+		if p.Module != nil && p.Module.Main && p.Dir != "" && !slices.ContainsFunc(scanned, func(d *Dir) bool { return d.Path == p.Dir }) {
 			more, broken = append(more, p.Dir), broken || p.ExportFile == ""
 		}
 	}
-	if !broken {
-		return pkgs, nil
+	if broken {
+		listed, err := list(config, more)
+		if err != nil {
+			return pkgs, nil // their own errors say more
+		}
+		for _, pkg := range listed {
+			scanned = append(slices.Clip(scanned), scan(pkg, config.Overlay))
+		}
 	}
-	listed, err := list(config, more)
-	if err != nil {
-		return pkgs, nil // their own errors say more
+	for ; err == nil && (broken || solveImported(pkgs, scanned, config.Overlay)); broken = false {
+		pkgs, err = packages.Load(config, paths...)
 	}
-	for _, pkg := range listed {
-		scan(pkg, config.Overlay)
-	}
-	return packages.Load(config, paths...)
+	return pkgs, err
 }
 
 // check type-checks pkg against the export data of its imports.
@@ -153,7 +156,11 @@ func check(pkg *packages.Package, overlay map[string][]byte) (*lift.Package, []e
 	}
 	config := &types.Config{
 		Sizes: pkg.TypesSizes,
-		Error: func(err error) { errs = append(errs, err) },
+		Error: func(err error) {
+			if checked.Unsolved = checked.Unsolved || isUnsolved(err); !isUnsolved(err) {
+				errs = append(errs, err)
+			}
+		},
 		Importer: importer.ForCompiler(checked.Fset, "gc", func(path string) (io.ReadCloser, error) {
 			imported := pkg.Imports[path]
 			if imported == nil || imported.ExportFile == "" {

@@ -3,7 +3,6 @@ package load
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -55,29 +54,18 @@ func scan(pkg listing, overlay map[string][]byte) *Dir {
 			path := fset.File(scan.File.Pos()).Name()
 			isTest := lift.IsTest(path)
 			d.tests, d.sources = d.tests || isTest, d.sources || !isTest
-			stubs := stubsOf(fset, scan, texts[scan.File])
-			if len(stubs) > 0 || len(scan.Diagnostics) > 0 {
+			source := stubbed{fset, scan, texts[scan.File], path}
+			if overlay[path] = source.text(nil); source.hasModels() {
+				d.models = append(d.models, source)
+			}
+			if len(overlay[path]) > len(texts[scan.File]) || len(scan.Diagnostics) > 0 {
 				wanted = append(wanted, lift.OutputPath(path))
 			}
 			wanted = append(wanted, lift.TestPath(path))
-			overlay[path] = slices.Concat(texts[scan.File], stubs)
 		}
 	}
 	d.Orphans = slices.DeleteFunc(outputs, func(path string) bool { return slices.Contains(wanted, path) })
 	return d
-}
-
-// stubsOf declares a file's twins. Appended to that file, the stubs have its
-// imports and its build constraints, and move none of its positions.
-func stubsOf(fset *token.FileSet, scan lift.Scanned, text []byte) (stubs []byte) {
-	offset := func(pos token.Pos) int { return fset.File(pos).Offset(pos) }
-	for _, d := range scan.Directives {
-		if fn := d.Decl; d.Verb == lift.Gen {
-			stubs = fmt.Appendf(stubs, "\n\n%s\n%s%s%s{ for {} }\n", lift.Header,
-				text[offset(fn.Pos()):offset(fn.Name.Pos())], d.Name, text[offset(fn.Name.End()):offset(fn.Body.Pos())])
-		}
-	}
-	return stubs
 }
 
 func syntaxErrors(err error) (errs []error) {

@@ -26,9 +26,16 @@ func (p *planner) describe(t *term.Term) string {
 	return string(text)
 }
 
+// Describe writes a term much as Go would, in the user's names.
+func Describe(b *term.Builder, t *term.Term) string {
+	d := describer{budget: 40 * maxShown, loops: true}
+	return d.operation(b.Rewrite(t, (&planner{Builder: b}).spell)).text
+}
+
 type describer struct {
 	budget int
 	sizes  []*term.Term
+	loops  bool // whether to write out sums
 }
 
 type phrase struct {
@@ -128,7 +135,20 @@ func (d *describer) operation(t *term.Term) phrase {
 		return d.count(t)
 	case term.Tuple:
 		return word("{" + d.list(t.Args, ", ", 0) + "}")
+	case term.Drawn:
+		return word(t.Args[0].Name + "[" + d.list(t.Args[1:], "][", 0) + "]")
+	case term.Pi:
+		return word("π")
+	case term.Special:
+		return word(strings.ToLower(t.Text) + "(" + d.list(t.Args, ", ", 0) + ")")
+	case term.Trap:
+		return word("an error")
+	case term.MixOver:
+		return word("logsum(" + d.operand(t.Args[1], 0) + ")")
 	case term.Fold, term.Iterate, term.Tabulate, term.Proj, term.Kernel, term.Method:
+		if d.loops && t.Op == term.Fold {
+			return word(monoidNames[t.Monoid] + "(" + d.operand(t.Args[1], 0) + ")")
+		}
 		if t.Name != "" {
 			return word(t.Name)
 		}

@@ -67,17 +67,17 @@ func (p *planner) check(root *term.Term) *term.Refusal {
 func (p *planner) mayStay(t *term.Term, loops map[*term.Term]*term.Term) bool {
 	domain := t.Args[0]
 	if domain.Op == term.Forever {
-		return p.worlds || len(p.lifted) > 0 && p.Why(t).Loop.InHelper()
+		return p.worlds || p.isModel || len(p.lifted) > 0 && p.Why(t).Loop.InHelper()
 	}
 	n := domain.Args[0]
 	switch turns, constant := n.Int64(); {
 	case constant:
-		return turns <= maxConstant
+		return turns <= maxConstant || p.isModel
 	case mayBeHuge(n):
 		return false
 	case slices.ContainsFunc(t.Body(), func(u *term.Term) bool { return term.Asks(u, t.Vars[0]) }):
 		return false
-	case p.worlds: // the twin is polynomial in any case
+	case p.worlds || p.isModel: // the twin is polynomial in any case
 		return true
 	case p.passesOverData(n) || p.readsOwn(t):
 		// Data for each turn of another such loop is fine, but the same data again is quadratic.

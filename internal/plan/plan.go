@@ -55,6 +55,7 @@ type planner struct {
 	// symbolic is set when switch tables must not be left for run time.
 	symbolic    bool
 	usedClasses bool
+	isModel     bool
 	enumerating bool // whether the source is being prepared to run as it is
 	splitting   bool // whether [planner.bySplitting] is under way
 	periods     int  // the calls of [table.periodic] under way
@@ -84,6 +85,10 @@ const maxOperations = 25_000
 
 // Lift plans a function, and explains its folds if asked. It refuses by [term.Refuse].
 func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
+	return liftSource(b, source, explain, false)
+}
+
+func liftSource(b *term.Builder, source *term.Source, explain, isModel bool) *Plan {
 	funcs := funcsOf(source.Body)
 	roots := []*term.Term{source.Body}
 	for _, f := range funcs {
@@ -92,7 +97,7 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 	start := func(symbolic bool) *planner {
 		anyone := b.Param(types.NewVar(0, nil, "x", types.Typ[types.Int]))
 		anyone.Type = term.IntType
-		return &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain, symbolic: symbolic, anyone: anyone, shared: map[string]*term.Term{}, merges: map[*term.Term]merge{}}
+		return &planner{Builder: b, known: b.True, tables: source.Tables, explaining: explain, isModel: isModel, symbolic: symbolic, anyone: anyone, shared: map[string]*term.Term{}, merges: map[*term.Term]merge{}}
 	}
 	p := start(false)
 	lifted, why := p.liftAll(roots, funcs)
@@ -123,7 +128,7 @@ func Lift(b *term.Builder, source *term.Source, explain bool) *Plan {
 		panic(fmt.Sprintf("%v is unbound in %v", plan.Body.Free()[i], plan.Body))
 	}
 	plan.Funcs = funcsOf(p.Tuple(plan.Terms()...))
-	plan.Quick = !p.worlds && len(plan.Funcs) == 0 && suitsFloat64(plan.Body)
+	plan.Quick = !p.worlds && !isModel && len(plan.Funcs) == 0 && suitsFloat64(plan.Body)
 	return plan
 }
 

@@ -33,6 +33,10 @@ type Loop struct {
 	Vars  []Var
 	Exits []*term.Term // disjoint conditions under which the turn leaves the loop
 	Watch []*term.Term // conditions under which the turn panics
+	// Score is the Old of the Var that adds up a model's statements, or nil.
+	// Draws are the variables of the continuous draws that those make.
+	Score *term.Term
+	Draws []*term.Term
 }
 
 // A Var is a value that one turn hands to the next.
@@ -75,9 +79,11 @@ type solver struct {
 
 	exits   []*term.Term // early ones, while the index is in range
 	watch   []*term.Term
-	tail    *tail      // nil if running out of turns is Exhausted
-	ahead   *lookahead // nil unless a flag ends the loop
-	machine *machine   // nil unless the loop follows a world in order
+	tail    *tail        // nil if running out of turns is Exhausted
+	ahead   *lookahead   // nil unless a flag ends the loop
+	machine *machine     // nil unless the loop follows a world in order
+	score   *term.Term   // see [Loop]
+	chain   []*term.Term // see [solver.findChain]
 
 	// unbounded is the turn number too, but unlike index it is not known to be
 	// in range. Closed forms use it, since they also hold after the last turn.
@@ -114,7 +120,7 @@ func Solve(b *term.Builder, loop Loop) Solution {
 	b.Site = loop.Site
 
 	s := &solver{
-		Builder: b, site: loop.Site, index: loop.Index,
+		Builder: b, site: loop.Site, index: loop.Index, score: loop.Score,
 		exits: slices.Clone(loop.Exits), watch: slices.Clone(loop.Watch),
 		runaway: b.False, groups: map[string]*term.Term{}, folds: map[foldKey]*term.Term{},
 	}
@@ -138,6 +144,9 @@ func Solve(b *term.Builder, loop Loop) Solution {
 	if s.domain() == term.Range {
 		s.inlineElements()
 		s.findMachine()
+	}
+	if s.score != nil {
+		s.findChain(loop.Draws)
 	}
 	return s.solution()
 }

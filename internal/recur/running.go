@@ -23,7 +23,7 @@ func (s *solver) inlineElements() {
 	for i := 0; i < len(s.vars); i++ {
 		v := s.vars[i]
 		isMap := slices.ContainsFunc(v.Keys, func(k Key) bool { return k.InitLen == nil })
-		if len(v.Keys) == 0 || v.after == nil || !s.Tuple(s.readers(v)...).Uses(v.Old) || !isMap && !s.asksWorld(v.Next) {
+		if len(v.Keys) == 0 || v.after == nil || !s.Tuple(s.readers(v)...).Uses(v.Old) || !isMap && s.score == nil && !s.asksWorld(v.Next) {
 			continue
 		}
 		s.inline(s.Substitution(map[*term.Term]*term.Term{v.Old: s.whole(v, v.after(s.index))}))

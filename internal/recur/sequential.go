@@ -38,7 +38,9 @@ func (s *solver) stopsAt() *term.Term {
 // group returns the variables to run together for the sake of ts: those that ts
 // and the exits need, and the other sequential ones that read them.
 func (s *solver) group(ts ...*term.Term) []*variable {
-	ts = append(ts, s.stopsAt())
+	if ts = append(ts, s.stopsAt()); s.Tuple(ts...).Uses(s.chain...) {
+		ts = append(ts, s.chain...)
+	}
 	for grown := true; grown; {
 		grown = false
 		needed := s.needs(ts...)
@@ -83,6 +85,29 @@ func (s *solver) iterate(group []*variable) *term.Term {
 	loop := s.Rename(s.Iterate(vars, inits, s.stopsAt(), nexts, s.whySequential(group)))
 	s.groups[name] = loop
 	return loop
+}
+
+// findChain makes one Iterate of a model's statements, the running values that they
+// read, and those that add up draws. The statements then see the same values as the
+// code after the loop.
+func (s *solver) findChain(draws []*term.Term) {
+	i := slices.IndexFunc(s.vars, func(v *variable) bool { return v.Old == s.score })
+	if i < 0 { // the statements have turned out to be dead
+		return
+	}
+	read := s.needs(s.vars[i].Next)
+	var chain []*variable
+	for _, v := range s.vars {
+		addsUp := v.Next.Uses(draws...) && v.Next.Uses(v.Old) && v.Old.Kind() == term.Real
+		if len(v.Keys) == 0 && (read[v] || addsUp || v.after == nil) {
+			chain = append(chain, v)
+		}
+	}
+	if len(chain) > 1 {
+		for _, v := range chain {
+			v.after, s.chain = nil, append(s.chain, v.Old)
+		}
+	}
 }
 
 func (v *variable) String() string { return fmt.Sprint(v.Old.ID()) }

@@ -64,6 +64,9 @@ func (b *Builder) Spend(n int) {
 	}
 }
 
+// Spent returns the steps taken so far.
+func (b *Builder) Spent() int { return b.steps }
+
 // Within returns what f makes, or nil if that takes more than n steps.
 func (b *Builder) Within(n int, f func() *Term) (t *Term) {
 	budget, depth, site := b.Budget, b.depth, b.Site

@@ -213,7 +213,7 @@ func rawBounds(t *Term) Interval {
 		return iv
 	case Sub:
 		return arg(0).add(arg(1).neg())
-	case NonEmpty:
+	case NonEmpty, Drawn:
 		return arg(0)
 	case Min, Max:
 		return extremeBounds(t)
@@ -259,6 +259,8 @@ func rawBounds(t *Term) Interval {
 				return loop.Vars[0].bounds.add(span(0, 1))
 			}
 			return loop.Vars[t.N].bounds
+		} else if loop.Op == Totals {
+			return unsigned(63)
 		}
 	}
 	return Interval{}

@@ -38,6 +38,9 @@ func (b *Builder) Kernel(typ *Type, name, cost string, n *Term, args ...*Term) *
 	return b.Node(Kernel, typ, Attr{Text: name, Cost: cost}, append([]*Term{b.Population(Range, n)}, args...)...)
 }
 
+// TheRun returns the run, as an operand of a method.
+func (b *Builder) TheRun() *Term { return b.Node(Run, b.HandleOf("run"), Attr{}) }
+
 // Method returns a call of a method of a kernel's value.
 func (b *Builder) Method(typ *Type, receiver *Term, name string, args ...*Term) *Term {
 	return b.Node(Method, typ, Attr{Text: name}, append([]*Term{receiver}, b.operands(args)...)...)

@@ -83,6 +83,7 @@ const (
 	Whole    // x: a Real that is known to be an integer, and must fit in 64 bits
 	Special  // x: the function Text, one of the runtime's methods of a Real
 	Inexact  // x: a Float from the function Text, which is good to a few units in the last place
+	Pi       // π
 	Numer    // x
 	Denom    // x
 
@@ -110,6 +111,18 @@ const (
 	Box      // x: a pointer to a copy
 	Class    // whether the type parameter Go is of the class Text
 
+	// The statements of a model, as their terms in the logarithm of a run's weight.
+	Drawn    // a draw's variable, then its turn of each loop around it
+	Draws    // a draw, then the parameters of the distribution Text
+	Observes // a value, then the parameters of the distribution Text
+	Survives // the same operands: the probability of a greater value
+	Given    // x: Dirac's δ(x)
+	Weighs   // x, as the source adds it
+	Exists   // a draw: 0, wherever the draw is made
+	Shape    // shift, scale, least, greatest, parameters: 0, where the result has the family Text
+	Mix      // xs: log Σ exp x
+	MixOver  // domain | x: likewise
+
 	Tuple // components
 	Proj  // tuple; the component is N
 	Apply // operands of Func
@@ -131,11 +144,14 @@ const (
 	Iterate      // domain, initial values | stop, next values: see [Builder.Iterate]
 	Tabulate     // length | element
 	Collect      // a Tabulate of triples (key, value, whether it is present): a new Go map
+	Stored       // x, which is computed as a whole
+	Totals       // domain | what to total: see [Builder.Totals]
 	Update       // array, then triples (condition, index, value): only as a next value of Iterate
 
 	// Calls of package kernel. Their integers are Go's int64s.
 	Kernel    // a Range that says what it costs, then operands of the function Text, after the run unless N is 1
 	Method    // receiver, operands of the method Text; or its field, if N is 1
+	Run       // the state of the twin's call
 	Composite // the elements of a list or array, or the fields that Text names
 	Closure   // a Range that says how often it is called | results
 )
@@ -147,7 +163,7 @@ func (op Op) traits() Trait {
 		return Partial | Costly
 	case Unliftable:
 		return Ordered
-	case Fold, Iterate, Tabulate, Closure:
+	case Fold, Iterate, Tabulate, Closure, MixOver, Totals:
 		return Costly | Looping
 	case Pow, PowCount, PowerAt, PowMod, Choose, Call, Kernel:
 		return Costly

@@ -3,7 +3,7 @@ package term
 // ShareFolds returns t with one Fold for all those that differ only in the names
 // of their variables, as when the source computes one value twice.
 func (b *Builder) ShareFolds(t *Term) *Term {
-	canonical, first := b.canonicalizer(), map[*Term]*Term{}
+	canonical, first := b.Canonicalizer(), map[*Term]*Term{}
 	return b.Rewrite(t, func(t *Term, _ func(*Term) *Term) *Term {
 		switch {
 		case !t.Is(Looping):
@@ -19,10 +19,10 @@ func (b *Builder) ShareFolds(t *Term) *Term {
 	})
 }
 
-// canonicalizer returns a function that renames the variable of each Fold after its
+// Canonicalizer returns a function that renames the variable of each Fold after its
 // domain and its height, which is how deeply binders nest inside it. A Fold is
 // higher than all those in its body, so none of them captures its variable.
-func (b *Builder) canonicalizer() func(*Term) *Term {
+func (b *Builder) Canonicalizer() func(*Term) *Term {
 	heights := map[*Term]int{}
 	var height func(t *Term) int
 	height = func(t *Term) int {

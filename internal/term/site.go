@@ -41,15 +41,16 @@ type Category string
 
 // Each category has a section in docs/findings.md.
 const (
-	Effect      Category = "effect"
-	UnknownCall Category = "call"
-	Unsupported Category = "unsupported"
-	Alias       Category = "alias"
-	NoFold      Category = "accumulator"
-	Individual  Category = "individual"
-	Order       Category = "order"
-	Budget      Category = "budget"
-	Internal    Category = "internal"
+	Effect       Category = "effect"
+	UnknownCall  Category = "call"
+	Unsupported  Category = "unsupported"
+	Alias        Category = "alias"
+	NoFold       Category = "accumulator"
+	Individual   Category = "individual"
+	Order        Category = "order"
+	NoClosedForm Category = "closed-form"
+	Budget       Category = "budget"
+	Internal     Category = "internal"
 )
 
 // A Refusal says why a function cannot be lifted.

@@ -121,7 +121,7 @@ func (t *Term) Body() []*Term { return t.Args[t.scope():] }
 
 func (t *Term) scope() int {
 	switch t.Op {
-	case Fold, Tabulate, Closure:
+	case Fold, Tabulate, Closure, MixOver, Totals:
 		return 1
 	case Iterate:
 		return len(t.Args) / 2

@@ -29,7 +29,7 @@ type Family struct {
 	// of that kernel, and Total is the logarithm of the kernel's whole integral.
 	Unit, Offset, Total string
 	// Distuv is gonum's literal for shift + scale·z/Unit. Where it does not
-	// mention the shift that must be 0, and likewise the scale 1.
+	// mention the shift that must be 0, and likewise the scale 1. Only abs(scale) may be negative.
 	Distuv string
 
 	// LogKernel returns the logarithm of the kernel at a point of the support.
@@ -62,7 +62,7 @@ var Table = []*Family{{
 	Name: "Normal", Terms: []string{"z", "z*z"}, Min: -inf, Max: inf, // exp(-(z-Mu)²/2Sigma²)
 	Params: []Param{{"Mu", "-c0/(2*c1)"}, {"Sigma", "sqrt(-1/(2*c1))"}},
 	Proper: "c1 < 0", Offset: "-c0*c0/(4*c1)", Total: "log(-pi/c1)/2",
-	Distuv: "Normal{Mu: Mu, Sigma: Sigma}",
+	Distuv: "Normal{Mu: shift + scale*Mu, Sigma: abs(scale)*Sigma}",
 
 	LogKernel: normalLog, Integral: normalIntegral,
 }, {
@@ -122,7 +122,7 @@ var Table = []*Family{{
 	Name: "StudentsT", Terms: []string{"log(1+z*z)"}, Min: -inf, Max: inf, // (1+z²/Nu)^(-(Nu+1)/2)
 	Params: []Param{{"Nu", "-2*c0-1"}},
 	Proper: "Nu > 0", Unit: "1/sqrt(Nu)", Total: "log(Nu*pi)/2 + lgamma(Nu/2) - lgamma((Nu+1)/2)",
-	Distuv: "StudentsT{Mu: shift, Sigma: scale, Nu: Nu}",
+	Distuv: "StudentsT{Mu: shift, Sigma: abs(scale), Nu: Nu}",
 
 	LogKernel: studentsTLog, Integral: studentsTIntegral,
 }, {

@@ -88,6 +88,30 @@ func (r *Run) IntReal(x Int) Real {
 // RatReal returns x as a Real.
 func (r *Run) RatReal(x Rat) Real { return r.IntReal(x.num).Quo(r.IntReal(x.Denom())) }
 
+// Within returns the ball x ± radius, which is unknown unless both are finite.
+func (r *Run) Within(x, radius float64) Real {
+	if !(math.Abs(x)+radius <= math.MaxFloat64) {
+		return r.rerun().lift(unknown)
+	}
+	return r.Real(x).Add(ball(0, 0, radius, 0))
+}
+
+// Midpoint returns the centre of x, as an exact number.
+func (x Real) Midpoint() Real {
+	if !x.Finite() {
+		return x
+	}
+	return x.mid()
+}
+
+// Spread returns the ball around 0 that is as wide as x, or 0 if x is not finite.
+func (x Real) Spread() Real {
+	if !x.Finite() {
+		return Real{}
+	}
+	return x.err()
+}
+
 // Between returns a ball that holds every number from lo up to hi.
 func (r *Run) Between(lo, hi int64) Real {
 	if r.prec == 0 && uint64(lo|hi) < 1<<52 {

@@ -26,14 +26,19 @@ func (r *Run) Refine(body func()) {
 	}
 	r.refining = true
 	outer := r.repeats
-	for r.pass(body); r.next != 0; r.pass(body) {
+	if r.pass(body); r.next != 0 && r.haste == hasty {
+		r.haste, r.next = careful, 0
+		r.Leave(outer)
+		r.pass(body)
+	}
+	for r.haste = careful; r.next != 0; r.pass(body) {
 		r.restart(outer)
 		r.shared.trust = trust{given: true}
 	}
 	if r.prec != 0 {
 		r.confirm(body, outer)
 	}
-	r.refining, r.prec = false, 0
+	r.refining, r.prec, r.haste = false, 0, unasked
 }
 
 // restart prepares a pass of r.next bits, outside the loops of the last one.
@@ -52,6 +57,24 @@ func (r *Run) pass(body func()) {
 		}
 	}()
 	body()
+}
+
+// haste says whether a run has taken sums from plain float64s.
+type haste uint8
+
+const (
+	unasked haste = iota
+	hasty
+	careful
+)
+
+// Hasty reports whether this pass may use balls as wide as float64's errors. If those
+// prove too wide, the pass is repeated at the same precision, and Hasty is false.
+func (r *Run) Hasty() bool {
+	if r.haste == unasked {
+		r.haste = hasty
+	}
+	return r.haste == hasty
 }
 
 // Rerun reports whether this pass comes after the first.

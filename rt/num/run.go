@@ -14,6 +14,7 @@ type Run struct {
 	prec     int32  // bits in this pass; 0 in the first
 	next     int32  // bits wanted by a pass that is being abandoned
 	refining bool
+	haste    haste
 	chosen   bool // RealChoose has met a binomial beyond int64
 }
 
@@ -82,6 +83,12 @@ func Recover(err *error) {
 	default:
 		panic(p)
 	}
+}
+
+// Decline is [Trap] for a model, whose source does not give the answer.
+func Decline[T any](reason string) T {
+	fail(errors.ErrUnsupported, "%s", reason)
+	panic("unreachable")
 }
 
 // Trap stops a twin that has met a case which it cannot answer for certain.

@@ -34,6 +34,18 @@ func inputs(ctx context.Context, effort Effort) iter.Seq[input] {
 	}
 }
 
+// Arguments yields the given number of lists of arguments for a function of type fn.
+// They have the given size, and no Inf or NaN.
+func Arguments(ctx context.Context, fn reflect.Type, size, cases int) iter.Seq[[]reflect.Value] {
+	return func(yield func([]reflect.Value) bool) {
+		for seed := range uint64(cases) {
+			if !yield(input{ctx: ctx, size: size, seed: seed, finite: true}.arguments(fn)) {
+				return
+			}
+		}
+	}
+}
+
 func (in input) arguments(fn reflect.Type) (args []reflect.Value) {
 	in.Rand = rand.New(rand.NewPCG(in.seed, uint64(in.size)))
 	for typ := range fn.Ins() {

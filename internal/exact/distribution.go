@@ -1,0 +1,194 @@
+package exact
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/liftgen/liftgen/internal/density"
+	"github.com/liftgen/liftgen/internal/term"
+	"github.com/liftgen/liftgen/rt/family"
+	"github.com/liftgen/liftgen/ssaeval"
+)
+
+// This file writes a posterior as a Go value, of the plainest type that fits every case.
+
+const (
+	probPath   = ssaeval.ProbPath
+	distuvPath = ssaeval.DistuvPath
+)
+
+var (
+	float64Type = types.Typ[types.Float64]
+	floatsType  = types.NewSlice(float64Type)
+	stringType  = types.Typ[types.String]
+)
+
+func hasShape(f factor) bool { return holds(f.weight, term.Shape) }
+
+// distribution returns the value for a weight that has Shapes. Only a float's may be gonum's.
+func (s *solver) distribution(weight *term.Term, isFloat bool) *term.Term {
+	var shapes []shape
+	isMixed := s.general
+	term.Walk(weight, func(t *term.Term) bool {
+		if t.Op == term.Shape {
+			shapes = append(shapes, shapeOf(t))
+		}
+		isMixed = isMixed || (t.Op == term.Mix || t.Op == term.MixOver) && holds(t, term.Shape)
+		return true
+	})
+	// What all the parts share makes no difference to their weights.
+	shaped, rest := partition(s.factors(weight), hasShape)
+	weight = s.weight(append(shaped, slices.DeleteFunc(rest, func(f factor) bool { return f.weight.Op != term.Trap })...)...)
+	all := func(f func(shape) bool) bool {
+		return !slices.ContainsFunc(shapes, func(h shape) bool { return !f(h) })
+	}
+	switch {
+	case !s.general && all(func(h shape) bool { return h.family == pointMass }):
+		s.describe("prob.Categorical")
+		parts := s.parts(weight, s.Zero, float64Type, func(h shape) *term.Term { return s.Export(s.Convert(h.shift, term.FloatType), float64Type, "") })
+		typ := s.named(probPath, "Categorical", nil)
+		constructor := types.NewFunc(0, typ.Obj().Pkg(), "NewCategorical", types.NewSignatureType(nil, nil, nil, nil, nil, false))
+		return s.Node(term.Call, s.GoType(typ), term.Attr{Obj: constructor}, s.Method(s.GoType(floatsType), parts, "Values"), s.weights(parts))
+	case isMixed:
+		s.describe("prob.Mixture")
+		law := s.law(shapeOf(s.point(s.Zero))).Type.Go
+		parts := s.parts(weight, s.Zero, law, s.law)
+		return s.literal(probPath, "Mixture", []string{"Weights", "Laws"}, s.weights(parts), s.Method(s.GoType(types.NewSlice(law)), parts, "Values"))
+	case isFloat && all(func(h shape) bool { return s.distuv(h) != nil && h.family == shapes[0].family }):
+		s.describe("distuv." + shapes[0].family)
+		return s.oneOf(weight, s.distuv)
+	}
+	s.describe("prob.Law")
+	return s.oneOf(weight, s.law)
+}
+
+func (s *solver) weights(parts *term.Term) *term.Term {
+	return s.Method(s.GoType(floatsType), parts, "Weights", s.TheRun())
+}
+
+// oneOf returns the value for a weight in which the data choose one Shape.
+func (s *solver) oneOf(weight *term.Term, write func(shape) *term.Term) (value *term.Term) {
+	shaped, rest := partition(s.factors(weight), hasShape)
+	for _, f := range slices.Backward(shaped) {
+		h := shapeOf(f.weight)
+		if one := s.unlessNaN(write(h), s.Add(append([]*term.Term{h.shift, h.scale}, h.params...)...)); value == nil {
+			value = one
+		} else {
+			value = s.If(f.when, one, value)
+		}
+	}
+	for _, f := range rest {
+		if f.weight.Op == term.Trap {
+			value = s.If(s.ever(f), s.Node(term.Trap, value.Type, f.weight.Attr), value)
+		}
+	}
+	return value
+}
+
+const degenerate = "the closed form has no value for these arguments, as when a scale is 0 or a weight is NaN"
+
+func (s *solver) unlessNaN(value, x *term.Term) *term.Term {
+	return s.If(s.IsNaN(x), s.Node(term.Trap, value.Type, s.decline(degenerate).Attr), value)
+}
+
+// parts returns the family.Parts of a weight, to which outer is added.
+func (s *solver) parts(weight, outer *term.Term, elem types.Type, write func(shape) *term.Term) *term.Term {
+	typ := s.HandleOf("family.Parts", s.GoType(elem))
+	shaped, rest := partition(s.factors(weight), hasShape)
+	outer = s.Add(outer, s.close(rest))
+	none := s.ZeroOf(typ)
+	all := none
+	for _, f := range shaped {
+		var one *term.Term
+		switch t := f.weight; t.Op {
+		case term.Shape:
+			one = s.Kernel(typ, "family.Single", "", s.Int(1), outer, s.Closure(s.Int(1), nil, write(shapeOf(t))))
+		case term.Mix:
+			one = s.Kernel(typ, "family.Join", "", s.Int(1), s.parts(t.Args[0], outer, elem, write), s.parts(t.Args[1], outer, elem, write))
+		default:
+			k, n := t.Vars[0], s.Size(t.Args[0].Args[0])
+			if k.IsWorld() {
+				s.refuse(k.Site, "%s has another distribution for each way that the draws of %s can fall", s.query, k.Name)
+			}
+			one = s.Kernel(typ, "family.Each", "", n, s.ToInt64(n), s.ForEach(n, k, s.parts(s.tabulateWorlds(k, t.Args[1]), outer, elem, write)))
+		}
+		if f.weight.Op != term.Shape && outer != s.Zero {
+			one = s.If(s.Eq(outer, s.Never), none, one)
+		}
+		all = s.If(f.when, one, all)
+	}
+	return term.Named(all, "parts")
+}
+
+// tabulateWorlds makes one table of a sum over worlds for each k, which the planner fills in one pass.
+func (s *solver) tabulateWorlds(k, weight *term.Term) *term.Term {
+	fs := s.factors(weight)
+	for i, f := range fs {
+		if f.weight.Op == term.MixOver && f.weight.Vars[0].IsWorld() && !hasShape(f) && !f.inLoop() {
+			table := s.Tabulate(s.ArrayOf(term.RealType), k.Domain.Args[0], k, s.Exp(s.close([]factor{s.always(f.weight)})))
+			fs[i].weight = s.Log(s.At(s.Node(term.Stored, table.Type, term.Attr{}, table), k))
+		}
+	}
+	return s.weight(fs...)
+}
+
+// distuv returns gonum's value for a shape, or nil if it has none.
+func (s *solver) distuv(h shape) *term.Term {
+	f := family.Named(h.family)
+	if f == nil || f.Distuv == "" || s.isTruncated(h) || !s.IsZero(h.shift) && !strings.Contains(f.Distuv, "shift") ||
+		!s.Same(h.scale, s.One) && !strings.Contains(f.Distuv, "scale") || h.mayFlip && !strings.Contains(f.Distuv, "abs(scale)") {
+		return nil
+	}
+	env := density.Env{"shift": h.shift, "scale": h.scale}
+	for i, p := range f.Params {
+		env[p.Name] = h.params[i]
+	}
+	var names []string
+	var values []*term.Term
+	for _, field := range density.Parse(f.Distuv).(*ast.CompositeLit).Elts {
+		pair := field.(*ast.KeyValueExpr)
+		names = append(names, pair.Key.(*ast.Ident).Name)
+		values = append(values, s.float64(term.Named(env.EvalExpr(s.Algebra, pair.Value), strings.ToLower(names[len(names)-1]))))
+	}
+	return s.literal(distuvPath, h.family, names, values...)
+}
+
+// law returns a shape as a prob.Law.
+func (s *solver) law(h shape) *term.Term {
+	nearest := func(x *term.Term) *term.Term { return s.float64(s.Convert(x, term.FloatType)) }
+	var params []*term.Term
+	for _, p := range h.params {
+		params = append(params, s.float64(p))
+	}
+	return s.literal(probPath, "Law", []string{"Family", "Params", "Shift", "Scale", "Min", "Max"}, s.Export(s.String(h.family), stringType, ""),
+		s.Node(term.Compose, s.GoType(floatsType), term.Attr{}, params...), nearest(h.shift), nearest(h.scale), nearest(h.least), nearest(h.greatest))
+}
+
+func (s *solver) float64(x *term.Term) *term.Term { return s.Export(x, float64Type, "") }
+
+// literal returns a struct of another package, with the given fields.
+func (s *solver) literal(pkg, name string, fields []string, values ...*term.Term) *term.Term {
+	return s.Node(term.Compose, s.GoType(s.named(pkg, name, structOf(fields, values))), term.Attr{}, values...)
+}
+
+func structOf(names []string, values []*term.Term) *types.Struct {
+	var fields []*types.Var
+	for i, name := range names {
+		fields = append(fields, types.NewField(0, nil, name, values[i].Type.Go, false))
+	}
+	return types.NewStruct(fields, nil)
+}
+
+// named returns a stand-in for a type of another package, which the model need not import.
+func (s *solver) named(pkgPath, name string, fields *types.Struct) *types.Named {
+	if s.goTypes[pkgPath+name] == nil {
+		obj := types.NewTypeName(0, types.NewPackage(pkgPath, path.Base(pkgPath)), name, nil)
+		obj.Pkg().Scope().Insert(obj)
+		s.goTypes[pkgPath+name] = types.NewNamed(obj, cmp.Or(fields, types.NewStruct(nil, nil)), nil)
+	}
+	return s.goTypes[pkgPath+name]
+}

@@ -1,0 +1,85 @@
+package exact
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/liftgen/liftgen/internal/algebra"
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A Solution is a model's posterior, as a function without draws.
+type Solution struct {
+	Source   *term.Source // its results are a prob.Exact and an error
+	Result   types.Type   // that prob.Exact
+	Sections []Section    // if asked for
+}
+
+// Options are what Solve needs besides the model.
+type Options struct {
+	Result   types.Type              // of the model
+	Position func(*term.Site) string // as an error gives it
+	Explain  bool
+}
+
+// Solve finds a model's posterior and its evidence. It refuses by [term.Refuse].
+func Solve(b *term.Builder, m *term.Model, options Options) Solution {
+	s := &solver{Algebra: algebra.New(b), latents: map[*term.Term]*latent{}, counts: map[string]bool{},
+		shared: map[*term.Term]*term.Term{}, goTypes: map[string]*types.Named{}}
+	var solution Solution
+	if _, why := s.try(func() *term.Term { solution = s.solveModel(m, options); return nil }); why != nil {
+		panic(why())
+	}
+	return solution
+}
+
+func (s *solver) solveModel(m *term.Model, options Options) Solution {
+	top := s.Site
+	s.addDraws(m)
+	p := &preparer{solver: s, states: map[int][]*term.Term{}}
+	prepare := s.Rewriter(p.rule)
+	score, result := prepare(m.Score), s.decide(prepare(m.Result))
+	faults := slices.Clone(m.Faults)
+	for i, f := range faults {
+		faults[i].When = s.decide(prepare(f.When))
+	}
+	fs := s.factors(s.decide(s.Add(score, prepare(s.weight(p.extra...)))))
+	checks, unchecked := s.checks(fs)
+	fs = s.rewrite(fs, s.Rewriter(func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		if t.Op == term.Given {
+			return s.given(t.Args[0], t.Args[1])
+		}
+		return nil
+	}))
+
+	evidence := term.Named(s.close(s.factors(s.solve(fs, s.draws()))), "logEvidence")
+	s.describe("%v", evidence)
+	s.Site = top
+	dist := s.marginals(fs, result, options.Result, "result")
+	if unchecked != nil { // only now, since having no closed form is the better reason
+		panic(unchecked)
+	}
+
+	s.Site = top
+	r := s.newResults(dist.Type.Go, options.Position)
+	body := s.OrPanic(s.inSomeRun(faults), r.checked(checks, evidence, dist))
+	solution := Solution{Source: &term.Source{Params: m.Params, Body: s.lower(body), Tables: m.Tables, Nests: m.Nests}, Result: r.exact}
+	if options.Explain {
+		solution.Sections = s.sections()
+	}
+	return solution
+}
+
+// inSomeRun returns the panics that any run of the model meets.
+func (s *solver) inSomeRun(faults []term.RunPanic) []term.RunPanic {
+	for i, f := range faults {
+		some, loose := s.witness(factor{nil, f.When, s.Zero})
+		if faults[i].When = s.ever(some); loose && faults[i].When != s.False {
+			s.refuse(f.When.Top().Site, "whether this panics depends on a draw that has no end of values")
+		}
+		if s.isLatent(f.Value) {
+			faults[i].Value = s.Node(term.Fault, f.Value.Type, term.Attr{Text: "the model panics in some runs"})
+		}
+	}
+	return faults
+}

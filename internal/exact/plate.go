@@ -1,0 +1,316 @@
+package exact
+
+import (
+	"slices"
+
+	"github.com/liftgen/liftgen/internal/term"
+)
+
+// A plate is the draws that one loop makes, and that are taken out together. If
+// each factor reads those of one turn only, the integral of the product over the
+// turns is the product of the integrals.
+type plate struct {
+	members []*term.Term
+	size    *term.Term // nil if only named turns are left
+}
+
+// drawsIn returns the places where a factor reads one of vars in some turn.
+func drawsIn(f factor, vars ...*term.Term) (draws []*term.Term) {
+	visit := func(t *term.Term) bool {
+		if t.Op == term.Drawn && slices.Contains(vars, t.Args[0]) && !slices.Contains(draws, t) {
+			draws = append(draws, t)
+		}
+		return t.Uses(vars...)
+	}
+	for _, i := range f.over {
+		term.Walk(i.Domain, visit)
+	}
+	term.Walk(f.when, visit)
+	term.Walk(f.weight, visit)
+	return draws
+}
+
+// turnsIn returns the turns of the outermost loop in which a factor reads vars.
+func turnsIn(f factor, vars ...*term.Term) (turns []*term.Term) {
+	for _, draw := range drawsIn(f, vars...) {
+		if !slices.Contains(turns, draw.Args[1]) {
+			turns = append(turns, draw.Args[1])
+		}
+	}
+	return turns
+}
+
+func isPlate(fs []factor, x *term.Term) bool {
+	return slices.ContainsFunc(fs, func(f factor) bool { return len(drawsIn(f, x)) > 0 })
+}
+
+// isAddedUp reports whether some factor reads x in a loop of its own, as it does a total.
+func isAddedUp(fs []factor, x *term.Term) bool {
+	return slices.ContainsFunc(fs, func(f factor) bool { return addsUp(f, x) })
+}
+
+func addsUp(f factor, vars ...*term.Term) bool {
+	return slices.ContainsFunc(turnsIn(f, vars...), func(turn *term.Term) bool {
+		return slices.ContainsFunc(turn.Free(), func(v *term.Term) bool { return !f.uses(v) })
+	})
+}
+
+// turnsOf returns the number of turns in which x may be drawn, or nil.
+func (s *solver) turnsOf(fs []factor, x *term.Term) (n *term.Term) {
+	for _, f := range fs {
+		if op := f.weight.Op; op != term.Draws && op != term.Exists || f.weight.Args[0].Op != term.Drawn || f.weight.Args[0].Args[0] != x {
+			continue
+		}
+		if turn := f.weight.Args[0].Args[1]; slices.Contains(f.over, turn) && n == nil {
+			n = turn.Domain.Args[0]
+		} else if slices.Contains(f.over, turn) {
+			n = s.Max(n, turn.Domain.Args[0])
+		}
+	}
+	return n
+}
+
+// plateOf returns x with the draws that factors read in the same turn, or the one before or after.
+func (s *solver) plateOf(fs []factor, draws []*term.Term, x *term.Term) plate {
+	p := plate{[]*term.Term{x}, s.turnsOf(fs, x)}
+	near := func(i, j *term.Term) bool { return i == j || s.Plus(i, 1) == j || s.Plus(j, 1) == i }
+	for i := 0; i < len(p.members); i++ {
+		for _, f := range fs {
+			for _, turn := range turnsIn(f, p.members[i]) {
+				for _, draw := range drawsIn(f, without(draws, p.members...)...) {
+					y := draw.Args[0]
+					if near(turn, draw.Args[1]) && !slices.Contains(p.members, y) && s.turnsOf(fs, y) == p.size && (isAddedUp(fs, x) || !isAddedUp(fs, y)) {
+						p.members = append(p.members, y)
+					}
+				}
+			}
+		}
+	}
+	return p
+}
+
+// outOfLoop takes out x, which a loop draws, and then the other draws.
+func (s *solver) outOfLoop(fs []factor, draws []*term.Term, x *term.Term, dead deadEnds) *term.Term {
+	p := s.plateOf(fs, draws, x)
+	s.Site = s.latents[x].site
+	own, rest := partition(fs, using(p.members...))
+	var named *term.Term
+	isChain := false
+	for _, f := range own {
+		loose := 0
+		for _, turn := range turnsIn(f, p.members...) {
+			if turn.Uses(f.over...) {
+				loose++
+			} else if named == nil {
+				named = turn
+			}
+		}
+		isChain = isChain || loose > 1
+	}
+	switch {
+	case isAddedUp(own, x):
+		return s.outOfTotals(fs, draws, p)
+	case isChain && p.size != nil:
+		return s.outOfChain(fs, draws, p)
+	case named != nil:
+		peeled, copies := s.peel(own, p, named)
+		return s.search(append(rest, peeled...), slices.Concat(draws, copies), dead)
+	case p.size == nil:
+		s.refuse(s.Site, "liftgen cannot tell in which turns %s is drawn", s.latents[x].name)
+	}
+	turn := s.turnOf(own, p)
+	inner := s.factors(s.solve(turn.body, turn.locals))
+	for _, f := range inner {
+		rest = append(rest, s.factors(s.weight(factor{slices.Insert(slices.Clone(f.over), 0, turn.index), f.when, f.weight}))...)
+	}
+	return s.search(append(rest, turn.outside...), without(draws, p.members...), dead)
+}
+
+// redraw replaces the draws of a plate. to gets the member and its first turn, and returns
+// what stands for it there, or nil. That keeps the turns of inner loops, if it is a variable.
+func (s *solver) redraw(p plate, to func(member int, turn *term.Term) *term.Term) func(*term.Term) *term.Term {
+	return s.Rewriter(func(t *term.Term, redraw func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case !t.Uses(p.members...):
+			return t
+		case t.Op != term.Drawn || !slices.Contains(p.members, t.Args[0]):
+			return nil
+		}
+		u := to(slices.Index(p.members, t.Args[0]), t.Args[1])
+		if u == nil || u.Op != term.Var || len(t.Args) == 2 {
+			return u
+		}
+		args := []*term.Term{u}
+		for _, turn := range t.Args[2:] {
+			args = append(args, redraw(turn))
+		}
+		return s.Like(t, args...)
+	})
+}
+
+func (s *solver) mapFactor(f factor, m func(*term.Term) *term.Term) factor {
+	return factor{f.over, m(f.when), m(f.weight)}
+}
+
+// copies returns a new draw for each member of a plate, as it is in one turn.
+func (s *solver) copies(p plate) (all []*term.Term) {
+	for _, x := range p.members {
+		y := s.newLatent(x)
+		if l := s.latents[y]; x.Kind() == term.Int && l.prior != nil {
+			l.size, l.prior = s.greatestSize(x), nil
+		}
+		all = append(all, y)
+	}
+	return all
+}
+
+// greatestSize returns the most values that an Int draw has in any turn, or nil.
+func (s *solver) greatestSize(x *term.Term) *term.Term {
+	l := s.latents[x]
+	if l.prior == nil {
+		return l.size
+	}
+	size := s.sizeOf(l.prior.Args[0])
+	if size != nil {
+		size = s.rangeOf(size)[upper]
+	}
+	for _, turn := range slices.Backward(l.prior.Args[0].Args) {
+		if size != nil && turn.Domain != nil && size.Uses(turn) {
+			size = s.Max(s.Int(0), s.Fold(term.Monoid{Op: term.Max}, turn, size))
+		}
+	}
+	return size
+}
+
+// peel gives the draws of one turn variables of their own.
+func (s *solver) peel(fs []factor, p plate, named *term.Term) (peeled []factor, copies []*term.Term) {
+	copies = s.copies(p)
+	for _, f := range fs {
+		cases := []factor{f}
+		for _, turn := range turnsIn(f, p.members...) {
+			same := s.Eq(turn, named)
+			redraw := s.redraw(p, func(member int, at *term.Term) *term.Term {
+				if at == turn {
+					return copies[member]
+				}
+				return nil
+			})
+			for i, c := range cases {
+				cases = append(cases, s.mapFactor(factor{c.over, s.And(c.when, same), c.weight}, redraw))
+				cases[i].when = s.And(c.when, s.Not(same))
+			}
+		}
+		peeled = append(peeled, s.factors(s.decide(s.weight(cases...)))...)
+	}
+	return peeled, copies
+}
+
+// A turn is any one turn of a plate.
+type turn struct {
+	index *term.Term
+	// locals stand for the members in this turn, and previous in the one before.
+	locals, previous []*term.Term
+	body             []factor
+	// outside are the factors, or the parts of them, that turn out to read no member.
+	outside []factor
+}
+
+// turnOf hands each factor to the last turn whose draws it reads.
+func (s *solver) turnOf(fs []factor, p plate) turn {
+	t := turn{index: s.Element("i", s.Population(term.Range, p.size)), locals: s.copies(p), previous: s.copies(p)}
+	for _, f := range fs {
+		turns := turnsIn(f, p.members...)
+		last := turns[0]
+		if len(turns) == 2 && s.Plus(last, 1) == turns[1] {
+			last = turns[1]
+		} else if len(turns) > 2 || len(turns) == 2 && s.Plus(turns[1], 1) != last || last.Uses(p.members...) {
+			s.refuse(f.site(), "this ties together the draws of turns that are not neighbours")
+		}
+		local := s.mapFactor(f, s.redraw(p, func(member int, turn *term.Term) *term.Term {
+			if turn == last {
+				return t.locals[member]
+			}
+			return t.previous[member]
+		}))
+		local.when = s.And(local.when, s.Eq(last, t.index))
+		t.body = append(t.body, s.factors(s.decide(s.weight(local)))...)
+		if beyond := s.Not(s.InRange(last, p.size)); s.And(f.when, beyond) != s.False && f.weight.Op != term.Exists {
+			t.outside = append(t.outside, s.beyond(f, p, last)...)
+		}
+	}
+	return t
+}
+
+// beyond returns the part of a factor in which its turn is none of the plate's. It reads no draw there.
+func (s *solver) beyond(f factor, p plate, turn *term.Term) (all []factor) {
+	if f.weight.Op == term.Draws && slices.Contains(p.members, variableOf(f.weight.Args[0])) {
+		return nil
+	}
+	unread := s.redraw(p, func(member int, _ *term.Term) *term.Term { return s.ZeroOf(p.members[member].Type) })
+	before := s.Less(turn, s.Int(0))
+	if s.Less(turn, s.Int(-1)) == s.False { // so that a loop is seen to have one such turn
+		before = s.Eq(turn, s.Int(-1))
+	}
+	for _, c := range []*term.Term{before, s.And(s.Not(before), s.LessEq(p.size, turn))} {
+		part := s.mapFactor(s.mapFactor(f, s.Assuming(c)), unread)
+		part.when = s.And(part.when, c)
+		all = append(all, s.factors(s.weight(part))...)
+	}
+	return all
+}
+
+// maxUnrolled is the most turns of a loop whose draws may each get a variable.
+const maxUnrolled = 16
+
+// unrollLoop returns the move that writes out a short loop's draws.
+func (s *solver) unrollLoop(fs []factor, draws []*term.Term) []move {
+	for _, x := range draws {
+		size := s.turnsOf(fs, x)
+		if size == nil {
+			continue
+		}
+		if n, ok := size.Int64(); ok && n <= maxUnrolled {
+			return []move{func() *term.Term { return s.unrolled(fs, draws, s.plateOf(fs, draws, x), n) }}
+		}
+	}
+	return nil
+}
+
+func (s *solver) unrolled(fs []factor, draws []*term.Term, p plate, n int64) *term.Term {
+	var copies [][]*term.Term
+	for turn := range n {
+		copies = append(copies, s.copies(p))
+		for _, y := range copies[turn] {
+			s.latents[y].order += int(turn) * len(s.latents)
+		}
+	}
+	draws = append(without(draws, p.members...), slices.Concat(copies...)...)
+	return s.solve(s.rewrite(fs, s.Rewriter(func(t *term.Term, unroll func(*term.Term) *term.Term) *term.Term {
+		switch {
+		case !t.Uses(p.members...):
+			return t
+		case t.Op == term.Drawn && slices.Contains(p.members, t.Args[0]):
+			value := s.ZeroOf(t.Type)
+			for turn := range n {
+				one := copies[turn][slices.Index(p.members, t.Args[0])]
+				if len(t.Args) > 2 {
+					one = s.Map(s.Like(t, slices.Concat([]*term.Term{one}, t.Args[2:])...), unroll)
+				}
+				if turn == 0 {
+					value = one
+				}
+				value = s.If(s.Eq(unroll(t.Args[1]), s.Int(turn)), one, value)
+			}
+			return value
+		case t.Op == term.Fold && t.Args[0].Op == term.Range:
+			if turns, ok := t.Args[0].Args[0].Int64(); ok && turns <= maxUnrolled {
+				all := s.Identity(t.MonoidOf(), t.Type)
+				for i := range turns {
+					all = s.Combine(t.MonoidOf(), all, unroll(s.Subst(t.Args[1], t.Vars[0], s.Int(i))))
+				}
+				return all
+			}
+		}
+		return nil
+	})), draws)
+}

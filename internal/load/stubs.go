@@ -1,0 +1,108 @@
+package load
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/liftgen/liftgen/internal/lift"
+	"github.com/liftgen/liftgen/ssaeval"
+)
+
+// The type of a posterior is not known until its model has been solved. So its stub
+// has a result type that is undefined, and go/types says nothing of what follows from
+// that. Only a package that another imports must compile, and gets the real types.
+const unsolved = "liftgenUnsolved"
+
+// A stubbed is a source file that has directives.
+type stubbed struct {
+	fset   *token.FileSet
+	scan   lift.Scanned
+	source []byte
+	path   string
+}
+
+func (s stubbed) hasModels() bool {
+	return slices.ContainsFunc(s.scan.Directives, func(d lift.Directive) bool { return d.Verb == lift.Exact })
+}
+
+func (s stubbed) between(from, to token.Pos) string {
+	file := s.fset.File(from)
+	return string(s.source[file.Offset(from):file.Offset(to)])
+}
+
+// text returns the file with a stub for each twin. At its end, the stubs have its imports
+// and its build constraints, and move no lines. results has the type of each posterior, by the
+// line of its directive, or is nil.
+func (s stubbed) text(results map[int]types.Type) []byte {
+	var stubs []byte
+	for _, d := range s.scan.Directives {
+		if d.Name == "" {
+			continue
+		}
+		fn := d.Decl
+		signature := s.between(fn.Name.End(), fn.Body.Pos())
+		if params := fn.Type.Params; d.Verb == lift.Exact && len(params.List) > 0 {
+			rest := strings.TrimPrefix(strings.TrimSpace(s.between(params.List[0].End(), params.Closing)), ",")
+			signature = fmt.Sprintf("%s(%s) (%s, error)", s.between(fn.Name.End(), params.Opening), rest, resultType(results, s.fset.Position(d.Pos).Line))
+		}
+		stubs = fmt.Appendf(stubs, "\n\n%s\n%s%s%s{ for {} }\n", lift.Header, s.between(fn.Pos(), fn.Name.Pos()), d.Name, signature)
+	}
+	if results == nil {
+		return slices.Concat(s.source, stubs)
+	}
+	imports := fmt.Sprintf("; import (liftgenprob %q; liftgendistuv %q)", ssaeval.ProbPath, ssaeval.DistuvPath)
+	clause := s.fset.Position(s.scan.File.Name.End()).Offset
+	return slices.Concat(s.source[:clause], []byte(imports), s.source[clause:], stubs, []byte("\nvar _, _ = liftgenprob.Law{}, liftgendistuv.Normal{}\n"))
+}
+
+func resultType(results map[int]types.Type, line int) string {
+	switch {
+	case results == nil:
+		return unsolved
+	case results[line] == nil: // the model is refused
+		return "liftgenprob.Exact[liftgenprob.Mixture]"
+	}
+	return types.TypeString(results[line], func(p *types.Package) string { return "liftgen" + p.Name() })
+}
+
+func isUnsolved(err error) bool { return strings.HasSuffix(err.Error(), "undefined: "+unsolved) }
+
+// solveImported gives real types to the stubs of the packages that others import, as far
+// as their own imports have compiled. It reports whether there were any.
+func solveImported(pkgs []*packages.Package, dirs []*Dir, overlay map[string][]byte) (solved bool) {
+	imported := map[*packages.Package]bool{}
+	for p := range packages.Postorder(pkgs) {
+		for _, dependency := range p.Imports {
+			imported[dependency] = imported[dependency] || !strings.HasSuffix(p.ID, ".test")
+		}
+	}
+	for p := range packages.Postorder(pkgs) {
+		i := slices.IndexFunc(dirs, func(d *Dir) bool { return d.Path == p.Dir && len(d.models) > 0 })
+		if i < 0 || !imported[p] {
+			continue
+		}
+		checked, errs := check(p, overlay)
+		if len(errs) > 0 {
+			continue
+		}
+		dirs[i].models = slices.DeleteFunc(dirs[i].models, func(s stubbed) bool {
+			results := map[int]types.Type{}
+			files := lift.Files(checked, lift.Options{Only: func(path string) bool { return path == s.path }})
+			for _, f := range files {
+				for _, twin := range f.Twins {
+					if twin.Verb == lift.Exact {
+						results[checked.Fset.Position(twin.Pos).Line] = twin.Signature.Results().At(0).Type()
+					}
+				}
+				overlay[s.path], solved = s.text(results), true
+			}
+			return len(files) > 0
+		})
+	}
+	return solved
+}

@@ -1,0 +1,57 @@
+package term
+
+// A Model is the meaning of a generative model: a measure on its draws, and a
+// function of them.
+type Model struct {
+	Params []*Term // as for a Source, without the trace
+	Draws  []*Term // the variable of each draw, in the source's order
+	// Score is the logarithm of a run's density: a sum of statements, under
+	// the tests and loops that lead to them.
+	Score *Term
+	// Result is a number, a Bool, a Tuple of results for a struct or an array,
+	// or a Tabulate of results for a slice.
+	Result *Term
+	Faults []RunPanic // in order
+	Tables []*Term    // as for a Source
+	Nests  [][]*Term
+}
+
+// A RunPanic is a panic of the source, or a Trap.
+type RunPanic struct{ When, Value *Term }
+
+// The distributions that are methods of a trace. The others have gonum's names.
+const (
+	Flip        = "Flip"        // P
+	IntN        = "IntN"        // an Int
+	Categorical = "Categorical" // an Int, and an Array of that many weights
+)
+
+// ScoreName is the name of the variable in which a loop adds up its statements.
+const ScoreName = "log.weight"
+
+// InModel is the N of a Trap in a model, whose source is of no use instead.
+const InModel = 2
+
+// Totals returns the tuple of what each of bodies comes to over the range of x, in
+// one pass: whether a Bool ever holds, and the sum of an Int or a Float.
+func (b *Builder) Totals(x *Term, bodies []*Term) *Term {
+	return b.intern(&Term{Op: Totals, Type: b.Tuple(bodies...).Type, Vars: []*Term{x}, Args: append([]*Term{x.Domain}, bodies...)})
+}
+
+// MixOver returns log Σ exp(weight), over the values of x in its domain.
+func (b *Builder) MixOver(x, weight *Term) *Term {
+	return b.intern(&Term{Op: MixOver, Type: RealType, Vars: []*Term{x}, Args: []*Term{x.Domain, weight}})
+}
+
+// OrPanic returns a term that is the first of faults to occur, or else body.
+func (b *Builder) OrPanic(faults []RunPanic, body *Term) *Term {
+	for i := len(faults) - 1; i >= 0; i-- {
+		f := faults[i]
+		stop := b.Node(Panic, body.Type, Attr{}, f.Value)
+		if f.Value.Op == Trap {
+			stop = b.Trap(body.Type, f.Value.Text)
+		}
+		body = b.If(f.When, stop, body)
+	}
+	return body
+}
