@@ -212,6 +212,9 @@ func (g *function) body(results []string, refines bool) []jen.Code {
 		g.quick = false
 	}
 	refine, closures := "Refine", []jen.Code{closure(g.twin.Plan.Body)}
+	if g.twin.Verb == lift.Exact {
+		refine = "RefineModel"
+	}
 	if otherwise := g.twin.Plan.Otherwise; otherwise != nil {
 		refine, closures = "RefineOr", append(closures, closure(otherwise))
 		statements = append(statements, jen.Comment("Where the first function does not hold, as at Inf or NaN, the second tries each of a few worlds."))

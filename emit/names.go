@@ -72,7 +72,8 @@ func hint(t *term.Term) string {
 	case t.Op == term.Min, t.Op == term.Max, t.Op == term.User:
 		return "best"
 	case t.Op == term.Method, t.Op == term.Kernel:
-		return strings.ToLower(t.Text[:1]) + t.Text[1:]
+		name := strings.TrimPrefix(t.Text, "family.")
+		return strings.ToLower(name[:1]) + name[1:]
 	case t.Op == term.Tabulate:
 		return "table"
 	}

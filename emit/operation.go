@@ -33,6 +33,8 @@ func (g *function) operation(t *term.Term) expr {
 		return g.iterate(t)
 	case term.Totals:
 		return g.totals(t)
+	case term.Helper:
+		return call(kernel(t.Text), g.arguments(raw(g.runPointer()), t.Args)...)
 	case term.Run:
 		return raw(g.runPointer())
 	case term.Tabulate:
@@ -74,7 +76,10 @@ func (g *function) operation(t *term.Term) expr {
 	case term.Pi:
 		return call(g.run().Dot("Pi"))
 	case term.Stored:
-		return g.value(t.Args[0])
+		if e := g.value(t.Args[0]); e.name != "" {
+			return e
+		}
+		return g.define(t, g.value(t.Args[0]))
 	case term.Special:
 		return g.value(t.Args[0]).method(t.Text)
 	case term.Inexact:
@@ -192,7 +197,7 @@ func (g *function) arithmetic(t *term.Term) expr {
 		return args[0].method("PowMod", args[1:]...)
 	case t.Op == term.Pow && t.Args[1].Kind() == term.Int:
 		name = "PowInt"
-	case t.Op == term.Times && t.Args[1].Kind() == term.Real:
+	case t.Op == term.Times && t.Args[1].Kind() == term.Real, t.Op == term.Scaled:
 		name = "TimesCount"
 	case name == "":
 		name = t.Op.String()

@@ -61,7 +61,7 @@ func (s *schedule) inline(t *term.Term) bool {
 // heavy reports whether evaluating t needlessly could fail or take long.
 func heavy(t *term.Term) bool {
 	switch t.Op {
-	case term.Fold, term.Iterate, term.Totals, term.Tabulate, term.Apply, term.User, term.Repeat, term.Trap, term.Panic, term.PowMod, term.Kernel:
+	case term.Fold, term.Iterate, term.Tabulate, term.Apply, term.User, term.Repeat, term.Trap, term.Panic, term.PowMod, term.Kernel:
 		return true
 	case term.Pow, term.Choose:
 		return t.Kind().Exact()

@@ -75,7 +75,7 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 		problem.Watch = append(problem.Watch, f.When)
 	}
 	turn := ev.trace.restore(outer)
-	ev.addScore(&problem, turn, c.goesOn)
+	last := ev.addScore(&problem, l.id, &turn)
 	solution := recur.Solve(ev.Builder, problem)
 	if l.setIndex != nil && solution.Domain.Op == term.Range && c.fillsRecord() {
 		if turns, ok := solution.Domain.Args[0].Int64(); ok && turns <= maxRecord {
@@ -92,6 +92,9 @@ func (ev *evaluator) evaluate(l loop, st state, inits record) (out, exhausted []
 		ev.panicIf(&st, solution.Ever[i], f.Value)
 	}
 	ev.panicIf(&st, solution.Runaway, ev.Trap(ev.GoType(anyType), "a loop's counter passes its bound or wraps around"))
+	if last != nil {
+		ev.scoreLastTurn(&st, last, l.index, solution)
+	}
 	var leaving []edge
 	for _, o := range solution.Outcomes {
 		when := ev.And(st.guard, ev.decide(&st, o.When))

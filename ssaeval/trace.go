@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"math"
+	"math/big"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -108,22 +109,76 @@ func (ev *evaluator) total(scores []*term.Term) *term.Term {
 }
 
 // addScore makes a turn's statements one more variable of its loop.
-func (ev *evaluator) addScore(loop *recur.Loop, turn []*term.Term, goesOn *term.Term) {
-	if len(turn) == 0 {
-		return
+// It returns the draw that [evaluator.drawLastTurn] makes, or nil.
+func (ev *evaluator) addScore(loop *recur.Loop, id loopID, turn *[]*term.Term) (last *term.Term) {
+	if len(*turn) == 0 {
+		return nil
 	}
 	if loop.Index.Domain.Op.Unordered() {
 		ev.refuse(term.Order, "it uses the trace in a loop whose turns come in no order; range over a slice, such as the sorted keys")
 	}
-	loop.Score = ev.NewVar(term.ScoreName, term.RealType)
-	next := ev.Add(loop.Score, ev.Assume(ev.total(turn), goesOn))
-	loop.Vars = append(slices.Clip(loop.Vars), recur.Var{Old: loop.Score, Init: ev.ZeroOf(term.RealType), Next: next})
-	term.Walk(next, func(t *term.Term) bool {
-		if t.Op == term.Draws && t.Args[0].Kind() == term.Real {
-			loop.Draws = append(loop.Draws, t.Args[0].Args[0])
+	var random []*term.Term
+	term.Walk(ev.total(*turn), func(t *term.Term) bool {
+		if t.Op == term.Draws {
+			random = append(random, t.Args[0].Args[0])
 		}
 		return true
 	})
+	for range loop.Vars {
+		for _, v := range loop.Vars {
+			if v.Next.Uses(random...) && !slices.Contains(random, v.Old) {
+				random = append(random, v.Old)
+			}
+		}
+	}
+	if ev.Or(loop.Exits...).Uses(random...) {
+		last = ev.newDraw(fmt.Sprintf("%s %p", id.path, id.header), term.IntType)
+		*turn = append(*turn, ev.drawLastTurn(loop, random, term.Named(last, "turns")))
+	}
+	loop.Score = ev.NewVar(term.ScoreName, term.RealType)
+	next := ev.Add(loop.Score, ev.Assume(ev.total(*turn), ev.Not(ev.Or(loop.Exits...))))
+	loop.Vars = append(slices.Clip(loop.Vars), recur.Var{Old: loop.Score, Init: ev.ZeroOf(term.RealType), Next: next})
+	return last
+}
+
+// drawLastTurn rewrites a loop that random values end. The turn in which they do is
+// taken to be drawn beforehand, and the statement returned requires each turn to agree.
+func (ev *evaluator) drawLastTurn(loop *recur.Loop, random []*term.Term, last *term.Term) *term.Term {
+	leaves := ev.Or(loop.Exits...)
+	mayStay := ev.Not(leaves)
+	for _, v := range random {
+		mayStay = ev.Forget(mayStay, v)
+	}
+	isLast, rest := ev.Eq(loop.Index, last), ev.True
+	final := slices.IndexFunc(loop.Exits, func(exit *term.Term) bool { return exit.Uses(random...) })
+	for i, exit := range slices.Backward(loop.Exits) {
+		byChance := ev.And(rest, exit)
+		if i == final {
+			byChance = rest
+			for _, earlier := range loop.Exits[:i] {
+				byChance = ev.And(byChance, ev.Not(earlier))
+			}
+		}
+		rest = ev.And(rest, ev.Not(exit))
+		loop.Exits[i] = ev.If(mayStay, ev.And(isLast, byChance), exit)
+	}
+	return ev.If(ev.And(mayStay, ev.Not(ev.Eq(isLast, leaves))), ev.Floating(term.RealType, math.Inf(-1)), ev.ZeroOf(term.RealType))
+}
+
+// scoreLastTurn draws the turn that would end a loop. If something else does, that is the turn.
+func (ev *evaluator) scoreLastTurn(st *state, last, index *term.Term, solution recur.Solution) {
+	prior := ev.statement(term.Draws, term.Turns, last)
+	var most *term.Term
+	if solution.Domain.Op == term.Range && solution.Domain.Args[0] != last {
+		most = ev.Size(solution.Domain.Args[0])
+		prior = ev.statement(term.Draws, term.TurnsBelow, last, ev.Plus(most, 1))
+	}
+	ev.score(st.guard, prior)
+	for _, o := range solution.Outcomes {
+		if turn := o.At(index); turn != most {
+			ev.require(st, ev.Not(ev.And(o.When, ev.Less(turn, last))))
+		}
+	}
 }
 
 // scoreLoop records the statements of a loop that ends in a given way.
@@ -162,25 +217,30 @@ func (ev *evaluator) forbidStatements(function string) func() {
 
 // draw records a draw, which is told from all others by the calls and turns that lead to it.
 func (fr *frame) draw(st *state, typ *term.Type, distribution string, params ...*term.Term) *term.Term {
-	id, turns := fr.here()+distribution, []*term.Term(nil)
-	for _, turn := range fr.trace.turns {
+	x := fr.newDraw(fr.here()+distribution, typ)
+	fr.score(st.guard, fr.statement(term.Draws, distribution, slices.Insert(params, 0, x)...))
+	return x
+}
+
+func (ev *evaluator) newDraw(id string, typ *term.Type) *term.Term {
+	var turns []*term.Term
+	for _, turn := range ev.trace.turns {
 		if turn.Op == term.Const {
 			id += fmt.Sprint(" ", turn)
 		} else {
 			turns = append(turns, turn)
 		}
 	}
-	x := fr.trace.byID[id]
+	x := ev.trace.byID[id]
 	if x == nil {
-		if x = fr.NewVar("", typ); typ == term.IntType {
-			x = fr.Bounded("", term.Interval{Lo: fr.Int(0).Bounds().Lo, Hi: term.Int64s.Hi})
+		if x = ev.NewVar("", typ); typ == term.IntType {
+			x = ev.Bounded("", term.Interval{Lo: new(big.Int), Hi: term.Int64s.Hi})
 		}
-		fr.trace.byID[id], fr.trace.draws = x, append(fr.trace.draws, x)
+		ev.trace.byID[id], ev.trace.draws = x, append(ev.trace.draws, x)
 	}
 	if len(turns) > 0 {
-		x = fr.Node(term.Drawn, typ, term.Attr{}, slices.Insert(turns, 0, x)...)
+		return ev.Node(term.Drawn, typ, term.Attr{}, slices.Insert(turns, 0, x)...)
 	}
-	fr.score(st.guard, fr.statement(term.Draws, distribution, slices.Insert(params, 0, x)...))
 	return x
 }
 

@@ -70,6 +70,10 @@ func (a *Algebra) factorsAnew(t *term.Term) product {
 		if t.Args[0].Num != nil {
 			return product{coef: t.Args[0].Num}
 		}
+	case term.Add:
+		if a.isAllNegative(t) {
+			return a.times(product{coef: minusOne}, a.factors(a.opposite(t)))
+		}
 	case term.Neg:
 		return a.times(product{coef: minusOne}, a.factors(t.Args[0]))
 	case term.Mul, term.Times:
@@ -84,6 +88,15 @@ func (a *Algebra) factorsAnew(t *term.Term) product {
 		}
 	}
 	return product{one, []Power{{t, one}}}
+}
+
+func (a *Algebra) isAllNegative(sum *term.Term) bool {
+	return !slices.ContainsFunc(sum.Args, func(t *term.Term) bool { return a.factors(t).coef.Sign() >= 0 })
+}
+
+// opposite returns a sum with the sign of each part changed.
+func (a *Algebra) opposite(sum *term.Term) *term.Term {
+	return a.Sum(a.Negative(sum.Args[0]), a.Negative(sum.Args[1]))
 }
 
 // raise returns tᵉ. Only a whole exponent distributes, since factors may be negative.

@@ -99,7 +99,7 @@ func (e *expander) expandAnew(t *term.Term) Series {
 	if !t.Uses(e.vars...) {
 		return e.constant(t)
 	}
-	if p := e.factors(t); len(p.powers) != 1 || p.powers[0].Base != t {
+	if p := e.factors(t); t.Op != term.Add && (len(p.powers) != 1 || p.powers[0].Base != t) {
 		fixed, varying := p.split(e.vars...)
 		all := e.constant(e.build(fixed))
 		for _, f := range varying.powers {
@@ -119,6 +119,8 @@ func (e *expander) expandAnew(t *term.Term) Series {
 	case term.Fold:
 		if t.Monoid == term.Add && !t.Args[0].Uses(e.vars...) {
 			return e.sumOver(t.Vars[0], e.expand(t.Args[1]))
+		} else if t.Monoid == term.Add && !t.Args[1].Uses(t.Vars[0]) {
+			return e.expand(e.Total(t.Vars[0], t.Args[1]))
 		}
 	case term.Mix, term.MixOver:
 		return e.log(e.antilog(t))
@@ -260,6 +262,9 @@ func (e *expander) raised(base *term.Term, n *big.Rat) Series {
 	}
 	if cases, ok := e.byCases(e.Raise(base, n)); ok {
 		return cases
+	}
+	if fraction := e.together(s); fraction != nil && n.IsInt() {
+		return e.expand(e.Raise(fraction, n))
 	}
 	if len(s) != 1 || s[0].When != e.True {
 		return e.atomPower(e.Join(s), n)

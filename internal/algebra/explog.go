@@ -37,8 +37,10 @@ func (a *Algebra) Exp(x *term.Term) *term.Term {
 
 // expOf returns eᵖ if that needs no exponential, and otherwise nil.
 func (a *Algebra) expOf(p product) *term.Term {
-	if a.build(p) == a.Never {
+	if t := a.build(p); t == a.Never {
 		return a.Zero
+	} else if t.Op == term.Trap {
+		return t
 	}
 	for i, f := range p.powers {
 		t, times := f.Base, a.build(product{p.coef, slices.Delete(slices.Clone(p.powers), i, i+1)})

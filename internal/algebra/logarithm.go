@@ -18,7 +18,7 @@ func (e *expander) log(t *term.Term) Series {
 	if s, ok := e.byCases(e.Unary(term.Log, t)); ok {
 		return s
 	}
-	if p := e.factors(t); len(p.powers) != 1 || p.powers[0].Base != t {
+	if p := e.factors(t); t.Op != term.Add && (len(p.powers) != 1 || p.powers[0].Base != t) {
 		return e.logOfProduct(p)
 	}
 	switch {
@@ -36,10 +36,30 @@ func (e *expander) log(t *term.Term) Series {
 	} else if len(s) == 0 {
 		return e.constant(e.Never)
 	}
+	if fraction := e.together(s); fraction != nil {
+		return e.log(fraction)
+	}
 	if coefs, lowest, ok := e.Polynomial(s, e.vars[0]); ok && e.factoring && len(s) > 1 {
 		return e.add(Series{{e.True, e.Unary(term.Log, e.vars[0]), e.Real(float64(lowest))}}, e.logOfPolynomial(coefs))
 	}
 	return e.atom(e.Unary(term.Log, whole))
+}
+
+// together returns a series over one of the sums that it divides by, or nil if there is none.
+func (e *expander) together(s Series) *term.Term {
+	for _, u := range s {
+		for _, f := range e.Powers(u.Shape) {
+			if len(s) == 1 || f.Base.Op != term.Add || !f.Exponent.IsInt() || f.Exponent.Sign() > 0 {
+				continue
+			}
+			above := e.Zero
+			for _, v := range s {
+				above = e.Sum(above, e.Only(v.When, e.Product(v.Coef, v.Shape, f.Base)))
+			}
+			return e.Ratio(e.Join(e.expand(above)), f.Base)
+		}
+	}
+	return nil
 }
 
 func (e *expander) logOfProduct(p product) Series {

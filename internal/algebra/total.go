@@ -47,14 +47,23 @@ func (a *Algebra) statistic(i, when, body *term.Term, splits int) *term.Term {
 		if !when.Uses(i) {
 			return a.Only(when, a.AsReal(size))
 		} else if when.Op == term.If && when.Args[1] == a.False && when.Args[2] == a.True { // one count serves c and !c
-			return a.AsReal(a.Sub(size, count(when.Args[0])))
+			others := a.AsReal(a.Sub(size, count(when.Args[0])))
+			a.Know(others, Positive)
+			return others
 		}
 		return a.AsReal(count(when))
+	}
+	// Leaving out one turn is a subtraction, so that one sum serves whichever turn that is.
+	for _, l := range a.Implied(when) {
+		if skipped := a.Pinned(l.Atom, i); skipped != nil && !l.Holds && !a.isLogLike(body) && !body.Is(term.Partial) {
+			others := a.Restrict(when, a.Not(l.Atom))
+			return a.Minus(a.statistic(i, others, body, splits), a.Only(a.InRange(skipped, i.Domain.Args[0]), a.Subst(a.Only(a.And(others, l.Atom), body), i, skipped)))
+		}
 	}
 	if body.Op == term.Add {
 		return a.total(i, when, body, splits)
 	}
-	if choice := a.choiceIn(body, i); choice != nil && splits > 0 {
+	if choice := a.choiceIn(body, i); choice != nil && splits > 0 && !choice.Is(term.Partial) {
 		c := choice.Args[0]
 		side := func(c, when *term.Term) *term.Term { return a.total(i, when, a.Assume(body, c), splits-1) }
 		if !c.Uses(i) {

@@ -36,9 +36,11 @@ var bernoulli = distribution{"P", map[string]Rule{"P": Probability}, "x != 0 && 
 
 // table has the distributions of package distuv, and those that are methods of a trace.
 var table = map[string]distribution{
-	term.Flip:   bernoulli,
-	term.IntN:   {"n", nil, "x > n-1 || x < 0", "-log(n)", ""},
-	"Bernoulli": bernoulli,
+	term.Flip:       bernoulli,
+	term.IntN:       {"n", nil, "x > n-1 || x < 0", "-log(n)", ""},
+	term.Turns:      {"", nil, "false", "", ""},
+	term.TurnsBelow: {"n", nil, "x > n-1", "", ""},
+	"Bernoulli":     bernoulli,
 	"Beta": {"Alpha Beta", nil, "x < 0 || x > 1",
 		"(Alpha-1)*log(x) + (Beta-1)*log(1-x) + lgamma(Alpha+Beta) - lgamma(Alpha) - lgamma(Beta)", ""},
 	"Binomial": {"N P", map[string]Rule{"N": Count, "P": Probability}, "x < 0 || x > N || fractional(x)",
@@ -109,8 +111,24 @@ func (s Statement) Log() *term.Term {
 	return s.Minus(s.Algebra.Log(s.At(s.t.Args[2], x)), s.Algebra.Log(s.totalWeight()))
 }
 
+// HasSurvival reports whether a statement's distribution has a formula for [Statement.Survival].
+func HasSurvival(t *term.Term) bool { return table[t.Text].survival != "" }
+
 // Survival returns the probability of a greater value.
 func (s Statement) Survival() *term.Term { return s.env.Eval(s.Algebra, s.survival) }
+
+// SumOf returns the Draws of total, which is the sum of what t draws in each turn i. It
+// returns nil unless a convolution stays in the family, and adds up the first parameter.
+func SumOf(a *algebra.Algebra, t, i, total *term.Term) *term.Term {
+	attr, params := t.Attr, t.Args[1:]
+	if t.Text == "Exponential" {
+		attr.Text, params = "Gamma", []*term.Term{a.One, params[0]}
+	}
+	if !slices.Contains([]string{"Gamma", "ChiSquared", "Poisson", "Binomial"}, attr.Text) || a.Tuple(params[1:]...).Uses(i) || a.Tuple(params...).Uses(t.Args[0].Args[0]) {
+		return nil
+	}
+	return a.Node(term.Draws, term.RealType, attr, slices.Concat([]*term.Term{total, a.Total(i, params[0])}, params[1:])...)
+}
 
 // maxListed is the most weights that are added one by one.
 const maxListed = 16
@@ -131,7 +149,7 @@ func (s Statement) totalWeight() *term.Term {
 // Size returns the number of values that an Int draw can take, or nil if they have no end.
 func (s Statement) Size() *term.Term {
 	switch s.t.Text {
-	case term.IntN, term.Categorical:
+	case term.IntN, term.Categorical, term.TurnsBelow:
 		return s.t.Args[1]
 	case "Binomial":
 		if n := s.Whole(s.env["N"]); n != nil {
@@ -159,6 +177,8 @@ func (s Statement) Parameters() (all []Parameter) {
 		return []Parameter{{"one of Categorical's weights", s.At(s.t.Args[2], i), NonNegative, i}, {"the sum of Categorical's weights", s.totalWeight(), Positive, nil}}
 	case term.Flip:
 		return []Parameter{{"Flip's probability", s.env["P"], Probability, nil}}
+	case term.TurnsBelow:
+		return nil
 	case term.IntN:
 		owner = "IntN's "
 	}

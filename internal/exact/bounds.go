@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/liftgen/liftgen/internal/density"
 	"github.com/liftgen/liftgen/internal/term"
 )
 
@@ -98,7 +99,8 @@ func (s *solver) excludeNegative(found *support, f factor, e, x *term.Term) bool
 		found.rest = append(found.rest, s.flatten(under(s.Less(s.Join(s.Expand(e, x)), s.Zero)))...)
 		return true
 	case !ok:
-		return false
+		n, d := s.asFraction(e, x)
+		return d != nil && s.Sign(d) != 0 && s.excludeNegative(found, f, s.Product(n, s.Real(float64(s.Sign(d)))), x)
 	}
 	// slope·shape + rest < 0 puts shape below or above w.
 	sign, w := s.Sign(slope), s.Negative(s.Ratio(rest, slope))
@@ -168,6 +170,48 @@ func (s *solver) addEnd(found *support, side int, f factor, value *term.Term) {
 		}
 	}
 	found.ends[side] = append(found.ends[side], e)
+}
+
+// dropEmptying forbids the runs in which an end applies, if it then leaves no values.
+func (s *solver) dropEmptying(found *support) {
+	for side := range found.ends {
+		found.ends[side] = slices.DeleteFunc(found.ends[side], func(e end) bool {
+			if e.value.Op != term.If || !slices.Contains(e.value.Args, s.infinity(side)) {
+				return false
+			}
+			when, value := e.value.Args[0], e.value.Args[1]
+			if value == s.infinity(side) {
+				when, value = s.Not(when), e.value.Args[2]
+			}
+			empties := slices.ContainsFunc(found.ends[1-side], func(other end) bool { return other.sure && s.reaches(value, other.value, 1-side) })
+			if empties {
+				found.rest = append(found.rest, s.forbid(when))
+			}
+			return empties
+		})
+	}
+}
+
+// censored returns the weight of a draw that is only known to exceed a limit, if its
+// distribution has a formula for that, and otherwise nil. The draws in its parameters stay in sight.
+func (s *solver) censored(fs []factor, x *term.Term) *term.Term {
+	forbidding, priors := partition(fs, s.forbids)
+	if len(priors) != 1 || !isContinuous(x) || x == s.result {
+		return nil
+	}
+	prior := priors[0].weight
+	if prior.Op != term.Draws || prior.Args[0] != x || prior.Text == copied || priors[0].when != s.True || len(s.continuousIn(prior)) == 1 || !density.HasSurvival(prior) {
+		return nil
+	}
+	support := s.supportOf(forbidding, x)
+	limit := s.tightest(support.ends[lower], lower).value
+	if len(support.unsolved)+len(support.ends[upper]) > 0 || s.isLatent(limit) {
+		return nil
+	}
+	s.Site = prior.Site
+	s.note(x, "exceeds %v", limit)
+	survival := density.Of(s.Algebra, s.Like(prior, slices.Concat([]*term.Term{limit}, prior.Args[1:])...)).Survival()
+	return s.Add(s.weight(support.rest...), s.weighs(s.Log(survival)))
 }
 
 // tightest returns the one end that a side's ends come to.

@@ -25,14 +25,10 @@ func (s *solver) outOfChain(fs []factor, draws []*term.Term, p plate) *term.Term
 	some, others := s.Less(s.Int(0), p.size), without(draws, p.members...)
 	none := s.Never
 	if some != s.True {
-		own, rest := partition(s.rewrite(fs, s.Assuming(s.Not(some))), using(p.members...))
+		own, rest := partition(s.assume(fs, s.Not(some)), using(p.members...))
 		none = s.solve(append(rest, s.turnOf(s.open(own), p).outside...), others)
 	}
-	size := s.Size(p.size)
-	fs = s.rewrite(s.rewrite(fs, s.Rewriter(func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
-		return map[*term.Term]*term.Term{size: p.size}[t]
-	})), s.Assuming(some))
-	return s.If(some, s.passMessage(fs, others, p), none)
+	return s.If(some, s.passMessage(s.assume(fs, some), others, p), none)
 }
 
 // passMessage is outOfChain for a plate that has a turn.

@@ -30,7 +30,7 @@ var ruleSpans = map[density.Rule]algebra.Span{
 func (s *solver) checks(fs []factor) (all []check, why obstacle) {
 	for _, f := range fs {
 		t := f.weight
-		if t.Op != term.Draws && t.Op != term.Observes || t.Text == copied {
+		if !isStatement(f) || t.Text == copied {
 			continue
 		}
 		s.Site = t.Site
@@ -228,7 +228,7 @@ func (s *solver) possible(c *term.Term) *term.Term {
 // witness returns f with a loop over the values of each draw. It leaves out the
 // tests of those that have too many, and reports whether there were any.
 func (s *solver) witness(f factor) (_ factor, loose bool) {
-	for {
+	for f = s.overAllTurns(f); ; {
 		both := s.Tuple(f.when, f.weight)
 		var u *term.Term
 		term.Walk(both, func(t *term.Term) bool {
@@ -273,22 +273,24 @@ func (s *solver) witness(f factor) (_ factor, loose bool) {
 	if s.isLatent(f.weight) {
 		f.weight = s.Real(math.NaN())
 	}
-	return s.overAllTurns(f), loose
+	return f, loose
 }
 
 // overAllTurns gives each of f's loops that runs up to a draw the most turns that it can have.
 func (s *solver) overAllTurns(f factor) factor {
-	for n, i := range f.over {
+	for n := range f.over {
+		i := f.over[n]
 		if !s.isLatent(i.Domain) {
 			continue
 		}
-		most := s.rangeOf(i.Domain.Args[0])[upper]
-		if most == nil && f.uses(i) {
+		turns := i.Domain.Args[0]
+		most := s.rangeOf(turns)[upper]
+		if most == nil && s.Tuple(f.when, f.weight).Uses(i) {
 			s.refuse(f.site(), "this is read in a loop whose length has no bound")
 		}
 		wider := s.Element(i.Name, s.Population(term.Range, cmp.Or(most, s.Int(1))))
-		f = s.mapFactor(f, s.Substitution(map[*term.Term]*term.Term{i: wider}))
 		f.over = slices.Concat(f.over[:n], []*term.Term{wider}, f.over[n+1:])
+		f = s.mapFactor(f, s.Substitution(map[*term.Term]*term.Term{i: wider}))
 	}
 	return f
 }

@@ -28,6 +28,10 @@ func (s *solver) decideRule(t *term.Term, decide func(*term.Term) *term.Term) *t
 		return s.asInt(decide(t.Args[0]))
 	case t.Op == term.Floor && s.asInt(t.Args[0]) != nil:
 		return decide(t.Args[0])
+	case (t.Op == term.Eq || t.Op == term.Less) && t.Args[0].Op == term.Convert && t.Args[0].Args[0].Kind() == term.Real && t.Args[0].Kind() == term.Int && len(s.continuousIn(t)) > 0:
+		x := t.Args[0].Args[0] // int(x) rounds toward 0
+		whole := s.If(s.Less(x, s.Zero), s.Neg(s.Unary(term.Floor, s.Neg(x))), s.Unary(term.Floor, x))
+		return decide(s.Rebuild(t, []*term.Term{whole, s.AsReal(t.Args[1])}))
 	case t.Kind() != term.Bool || len(t.Args) == 0 || !t.Args[0].Kind().Floating():
 		return nil
 	}
@@ -41,6 +45,8 @@ func (s *solver) decideRule(t *term.Term, decide func(*term.Term) *term.Term) *t
 	}
 	if cases := s.byCases(t); cases != nil {
 		return decide(cases)
+	} else if unrounded := s.unrounded(t); unrounded != nil {
+		return decide(unrounded)
 	} else if t.Op == term.Eq && s.Same(t.Args[0], t.Args[1]) {
 		return s.True
 	} else if t.Op == term.Eq || t.Op == term.IsNaN || t.Op == term.Finite {
@@ -67,6 +73,37 @@ func (s *solver) byCases(atom *term.Term) *term.Term {
 		return s.And(with(x), with(y))
 	}
 	return s.If(c, with(x), with(y))
+}
+
+// unrounded returns a comparison of ±⌊u⌋ and a number as one of u, or nil if atom is no such thing.
+func (s *solver) unrounded(atom *term.Term) *term.Term {
+	if len(atom.Args) != 2 {
+		return nil
+	}
+	slope, u, rest, ok := s.asFloor(s.Minus(atom.Args[0], atom.Args[1]))
+	if !ok {
+		return nil
+	}
+	w := s.Negative(s.Ratio(rest, slope))
+	below := s.Less(u, s.Neg(s.Unary(term.Floor, s.Neg(w))))  // ⌊u⌋ < w
+	atMost := s.Less(u, s.Sum(s.Unary(term.Floor, w), s.One)) // ⌊u⌋ ≤ w
+	if s.Sign(slope) < 0 {
+		below, atMost = s.Not(atMost), s.Not(below)
+	}
+	return map[term.Op]*term.Term{term.Less: below, term.LessEq: atMost, term.Eq: s.And(atMost, s.Not(below))}[atom.Op]
+}
+
+// asFloor reads e as slope·⌊u⌋ + rest, where the slope is ±1 and only u has continuous draws.
+func (s *solver) asFloor(e *term.Term) (slope, u, rest *term.Term, ok bool) {
+	draws := s.continuousIn(e)
+	if len(draws) == 0 {
+		return nil, nil, nil, false
+	}
+	slope, shape, rest, ok := s.affine(e, draws[0])
+	if !ok || shape.Base.Op != term.Floor || !shape.Exponent.IsInt() || shape.Exponent.Num().Int64() != 1 || !s.Magnitude(slope).Equals(1) || rest.Uses(draws...) {
+		return nil, nil, nil, false
+	}
+	return slope, shape.Base.Args[0], rest, true
 }
 
 // choiceIn returns the outermost Real in t that is one of two values, by or of vars. It is nil if there is none.

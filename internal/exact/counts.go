@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/liftgen/liftgen/internal/density"
 	"github.com/liftgen/liftgen/internal/term"
 )
 
@@ -20,19 +21,45 @@ func (s *solver) outOfTotals(fs []factor, draws []*term.Term, p plate) *term.Ter
 			return s.solve(slices.Concat(rest, fs), slices.Concat(others, added))
 		}
 	}
-	if !slices.ContainsFunc(p.members, func(x *term.Term) bool { return !isContinuous(x) }) {
-		return with(s.asGaussian)()
+	if fs, total := s.asOneDraw(own, p); total != nil {
+		return s.solve(append(rest, fs...), append(others, total))
+	} else if slices.ContainsFunc(p.members, isContinuous) {
+		return s.first(append(s.solveEachTurn(fs, draws, p), with(s.asGaussian))...)
 	}
 	needsTable := slices.ContainsFunc(others, func(x *term.Term) bool { return isContinuous(x) || x == s.result })
 	asCount := func(fs []factor, p plate) ([]factor, []*term.Term) { return s.asCount(fs, p, needsTable) }
 	return s.first(with(asCount), with(s.asWorlds))
 }
 
+// asOneDraw makes one draw of the sum of a plate's, if that is all that is read of them
+// and the sum has a distribution of its own. Otherwise it returns nil.
+func (s *solver) asOneDraw(fs []factor, p plate) ([]factor, *term.Term) {
+	x := p.members[0]
+	readers, own := partition(fs, func(f factor) bool { return addsUp(f, x) })
+	if len(p.members) > 1 || len(own) != 1 || own[0].weight.Op != term.Draws || len(own[0].over) != 1 || own[0].when.Uses(own[0].over...) {
+		return nil, nil
+	}
+	total, some := s.newLatent(x), s.Less(s.Int(0), p.size)
+	prior := density.SumOf(s.Algebra, own[0].weight, own[0].over[0], total)
+	readers = s.rewrite(readers, s.Rewriter(func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
+		if t.Op == term.Fold && t.Monoid == term.Add && t.Args[0] == own[0].over[0].Domain && t.Args[1] == s.Node(term.Drawn, x.Type, term.Attr{}, x, t.Vars[0]) {
+			return s.If(some, total, s.ZeroOf(x.Type))
+		}
+		return nil
+	}))
+	if prior == nil || slices.ContainsFunc(readers, using(x)) {
+		return nil, nil
+	}
+	s.latents[total].prior = prior
+	s.note(x, "is only added up")
+	return append(readers, s.flatten(factor{nil, s.And(own[0].when, some), prior})...), total
+}
+
 // asCount makes one draw of how many turns pass a test, if that is all that is read of them. It is
 // binomial if the turns are alike. If not, it has a table, which is only made if that is asked for.
 func (s *solver) asCount(fs []factor, p plate, table bool) ([]factor, []*term.Term) {
 	t := s.turnOf(nil, p)
-	count, n := s.addLatent("count", term.IntType), s.Size(p.size)
+	count, n := s.addLatent(s.natural("count")), s.Size(p.size)
 	var test *term.Term
 	readers, own := partition(fs, func(f factor) bool { return addsUp(f, p.members...) })
 	counted := s.Rewriter(func(u *term.Term, _ func(*term.Term) *term.Term) *term.Term {
@@ -82,7 +109,7 @@ func (s *solver) asCount(fs []factor, p plate, table bool) ([]factor, []*term.Te
 	}
 	s.latents[count].size = s.Plus(n, 1)
 	s.note(p.members[0], "is only counted")
-	return slices.Concat(readers, s.factors(s.weight(s.exists(count), s.forbid(s.Not(s.InRange(count, s.Plus(n, 1)))), s.always(s.weighs(weight))))), []*term.Term{count}
+	return slices.Concat(readers, s.factors(s.weight(s.exists(count), s.forbid(s.Less(n, count)), s.always(s.weighs(weight))))), []*term.Term{count}
 }
 
 // asWorlds makes a world of each of a plate's draws, for the planner of loops to sum over.

@@ -17,7 +17,7 @@ func (s *solver) sumOut(fs []factor, x *term.Term) *term.Term {
 		fs = append(slices.Clip(fs), s.always(s.point(s.AsReal(x))))
 	}
 	if only := s.Pinned(s.Not(s.dead(fs)), x); only != nil {
-		return s.weight(s.substitute(fs, x, only)...)
+		return s.weight(append(s.substitute(fs, x, only), s.forbid(s.And(s.Bool(x.NonNegative()), s.Less(only, s.Int(0)))))...)
 	}
 	forbidding, weights := partition(fs, s.forbids)
 	support := s.supportOf(forbidding, x)
@@ -25,9 +25,10 @@ func (s *solver) sumOut(fs []factor, x *term.Term) *term.Term {
 	if x == s.result {
 		weights = weights[:len(weights)-1]
 	}
+	isFinite := loop != nil && (s.sizeOf(x) != nil || s.latents[x].isFinite)
 	var m *fit
 	if len(support.unsolved) == 0 && !holds(s.weight(weights...), term.Exists, term.Given) {
-		m = s.discreteFit(s.plainly(s.weight(weights...)), x, support, loop != nil)
+		m = s.discreteFit(s.plainly(s.weight(weights...)), x, support, isFinite)
 	}
 	switch {
 	case m == nil && loop == nil:
@@ -38,7 +39,7 @@ func (s *solver) sumOut(fs []factor, x *term.Term) *term.Term {
 	}
 	closed := s.Add(s.weight(support.rest...), s.mass(m, x))
 	switch {
-	case loop == nil || x == s.result:
+	case !isFinite || x == s.result:
 		return closed
 	case s.isLatent(closed):
 		return loop

@@ -58,6 +58,14 @@ func (s *solver) distribution(weight *term.Term, isFloat bool) *term.Term {
 		law := s.law(shapeOf(s.point(s.Zero))).Type.Go
 		parts := s.parts(weight, s.Zero, law, s.law)
 		return s.literal(probPath, "Mixture", []string{"Weights", "Laws"}, s.weights(parts), s.Method(s.GoType(types.NewSlice(law)), parts, "Values"))
+	case isFloat && all(func(h shape) bool { return h.family == pointMass || h.family == "Normal" && s.distuv(h) != nil }):
+		s.describe("distuv.Normal")
+		return s.oneOf(weight, func(h shape) *term.Term {
+			if h.family == pointMass { // as a chain is before its first turn
+				h.family, h.params = "Normal", []*term.Term{s.Zero, s.Zero}
+			}
+			return s.distuv(h)
+		})
 	case isFloat && all(func(h shape) bool { return s.distuv(h) != nil && h.family == shapes[0].family }):
 		s.describe("distuv." + shapes[0].family)
 		return s.oneOf(weight, s.distuv)
@@ -74,14 +82,13 @@ func (s *solver) weights(parts *term.Term) *term.Term {
 func (s *solver) oneOf(weight *term.Term, write func(shape) *term.Term) (value *term.Term) {
 	shaped, rest := partition(s.factors(weight), hasShape)
 	for _, f := range slices.Backward(shaped) {
-		h := shapeOf(f.weight)
-		if one := s.unlessNaN(write(h), s.Add(append([]*term.Term{h.shift, h.scale}, h.params...)...)); value == nil {
+		if one := write(shapeOf(f.weight)); value == nil {
 			value = one
 		} else {
 			value = s.If(f.when, one, value)
 		}
 	}
-	for _, f := range rest {
+	for _, f := range slices.Backward(rest) {
 		if f.weight.Op == term.Trap {
 			value = s.If(s.ever(f), s.Node(term.Trap, value.Type, f.weight.Attr), value)
 		}
@@ -89,10 +96,12 @@ func (s *solver) oneOf(weight *term.Term, write func(shape) *term.Term) (value *
 	return value
 }
 
-const degenerate = "the closed form has no value for these arguments, as when a scale is 0 or a weight is NaN"
-
-func (s *solver) unlessNaN(value, x *term.Term) *term.Term {
-	return s.If(s.IsNaN(x), s.Node(term.Trap, value.Type, s.decline(degenerate).Attr), value)
+// param returns a parameter of a posterior, which is never NaN.
+func (s *solver) param(x *term.Term) *term.Term {
+	if x.Op == term.Const {
+		return s.float64(x)
+	}
+	return s.Helper(s.GoType(float64Type), "family.Float64", x)
 }
 
 // parts returns the family.Parts of a weight, to which outer is added.
@@ -108,13 +117,13 @@ func (s *solver) parts(weight, outer *term.Term, elem types.Type, write func(sha
 		case term.Shape:
 			one = s.Kernel(typ, "family.Single", "", s.Int(1), outer, s.Closure(s.Int(1), nil, write(shapeOf(t))))
 		case term.Mix:
-			one = s.Kernel(typ, "family.Join", "", s.Int(1), s.parts(t.Args[0], outer, elem, write), s.parts(t.Args[1], outer, elem, write))
+			one = s.Helper(typ, "family.Join", s.List(s.ArrayOf(typ), s.parts(t.Args[0], outer, elem, write), s.parts(t.Args[1], outer, elem, write)))
 		default:
-			k, n := t.Vars[0], s.Size(t.Args[0].Args[0])
+			k := t.Vars[0]
 			if k.IsWorld() {
 				s.refuse(k.Site, "%s has another distribution for each way that the draws of %s can fall", s.query, k.Name)
 			}
-			one = s.Kernel(typ, "family.Each", "", n, s.ToInt64(n), s.ForEach(n, k, s.parts(s.tabulateWorlds(k, t.Args[1]), outer, elem, write)))
+			one = s.Helper(typ, "family.Join", s.Each(k, s.parts(t.Args[1], outer, elem, write)))
 		}
 		if f.weight.Op != term.Shape && outer != s.Zero {
 			one = s.If(s.Eq(outer, s.Never), none, one)
@@ -122,18 +131,6 @@ func (s *solver) parts(weight, outer *term.Term, elem types.Type, write func(sha
 		all = s.If(f.when, one, all)
 	}
 	return term.Named(all, "parts")
-}
-
-// tabulateWorlds makes one table of a sum over worlds for each k, which the planner fills in one pass.
-func (s *solver) tabulateWorlds(k, weight *term.Term) *term.Term {
-	fs := s.factors(weight)
-	for i, f := range fs {
-		if f.weight.Op == term.MixOver && f.weight.Vars[0].IsWorld() && !hasShape(f) && !f.inLoop() {
-			table := s.Tabulate(s.ArrayOf(term.RealType), k.Domain.Args[0], k, s.Exp(s.close([]factor{s.always(f.weight)})))
-			fs[i].weight = s.Log(s.At(s.Node(term.Stored, table.Type, term.Attr{}, table), k))
-		}
-	}
-	return s.weight(fs...)
 }
 
 // distuv returns gonum's value for a shape, or nil if it has none.
@@ -152,7 +149,7 @@ func (s *solver) distuv(h shape) *term.Term {
 	for _, field := range density.Parse(f.Distuv).(*ast.CompositeLit).Elts {
 		pair := field.(*ast.KeyValueExpr)
 		names = append(names, pair.Key.(*ast.Ident).Name)
-		values = append(values, s.float64(term.Named(env.EvalExpr(s.Algebra, pair.Value), strings.ToLower(names[len(names)-1]))))
+		values = append(values, s.param(term.Named(env.EvalExpr(s.Algebra, pair.Value), strings.ToLower(names[len(names)-1]))))
 	}
 	return s.literal(distuvPath, h.family, names, values...)
 }
@@ -162,7 +159,7 @@ func (s *solver) law(h shape) *term.Term {
 	nearest := func(x *term.Term) *term.Term { return s.float64(s.Convert(x, term.FloatType)) }
 	var params []*term.Term
 	for _, p := range h.params {
-		params = append(params, s.float64(p))
+		params = append(params, s.param(p))
 	}
 	return s.literal(probPath, "Law", []string{"Family", "Params", "Shift", "Scale", "Min", "Max"}, s.Export(s.String(h.family), stringType, ""),
 		s.Node(term.Compose, s.GoType(floatsType), term.Attr{}, params...), nearest(h.shift), nearest(h.scale), nearest(h.least), nearest(h.greatest))

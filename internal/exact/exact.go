@@ -25,13 +25,16 @@ type Options struct {
 // Solve finds a model's posterior and its evidence. It refuses by [term.Refuse].
 func Solve(b *term.Builder, m *term.Model, options Options) Solution {
 	s := &solver{Algebra: algebra.New(b), latents: map[*term.Term]*latent{}, counts: map[string]bool{},
-		shared: map[*term.Term]*term.Term{}, goTypes: map[string]*types.Named{}}
+		safe: b.True, shared: map[*term.Term]*term.Term{}, goTypes: map[string]*types.Named{}}
 	var solution Solution
 	if _, why := s.try(func() *term.Term { solution = s.solveModel(m, options); return nil }); why != nil {
 		panic(why())
 	}
 	return solution
 }
+
+// maxSafe bounds the tests that are taken for granted, since their conjunction can grow exponentially.
+const maxSafe = 8
 
 func (s *solver) solveModel(m *term.Model, options Options) Solution {
 	top := s.Site
@@ -42,6 +45,9 @@ func (s *solver) solveModel(m *term.Model, options Options) Solution {
 	faults := slices.Clone(m.Faults)
 	for i, f := range faults {
 		faults[i].When = s.decide(prepare(f.When))
+		if c := faults[i].When; !s.isLatent(c) && !c.Is(term.Looping) && len(term.Atoms(s.safe)) < maxSafe {
+			s.safe = s.And(s.safe, s.Not(c))
+		}
 	}
 	fs := s.factors(s.decide(s.Add(score, prepare(s.weight(p.extra...)))))
 	checks, unchecked := s.checks(fs)

@@ -31,7 +31,16 @@ type step struct {
 	args   []*term.Term
 }
 
-func (s *solver) show(t *term.Term) string { return plan.Describe(s.Builder, s.plainly(t)) }
+// show writes a term as it is when no check fails.
+func (s *solver) show(t *term.Term) string {
+	return plan.Describe(s.Builder, s.Rewrite(s.plainly(t), func(t *term.Term, show func(*term.Term) *term.Term) *term.Term {
+		i := slices.IndexFunc(t.Args, func(u *term.Term) bool { return u == s.Never || u.Op == term.Trap })
+		if t.Op == term.If && t.Kind() == term.Real && i > 0 {
+			return show(t.Args[3-i])
+		}
+		return nil
+	}))
+}
 
 func (s *solver) note(x *term.Term, format string, args ...*term.Term) {
 	s.steps = append(s.steps, step{s.query, s.latents[x], format, args})

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/density"
@@ -87,6 +88,9 @@ func (s *solver) flatten(f factor) []factor {
 
 // eachTurnForbids writes "forbid if some turn has c" as a loop of "forbid if c".
 func (s *solver) eachTurnForbids(f factor) []factor {
+	if n := len(f.over) - 1; n >= 0 && !f.when.Uses(f.over[n]) {
+		return s.flatten(factor{f.over[:n], s.And(f.when, s.Less(s.Int(0), f.over[n].Domain.Args[0])), s.Never})
+	}
 	for _, atom := range term.Atoms(f.when) {
 		if atom.Op != term.Fold || atom.Monoid != term.Or || !s.isLatent(atom) {
 			continue
@@ -104,11 +108,12 @@ func (s *solver) eachTurnForbids(f factor) []factor {
 func (s *solver) weight(fs ...factor) *term.Term {
 	total := s.Zero
 	for _, f := range fs {
-		t := s.Only(f.when, f.weight)
-		for _, i := range slices.Backward(f.over) {
-			t = s.Fold(sum, i, t)
+		t, when := f.weight, f.when
+		for _, i := range slices.Backward(f.over) { // each test goes as far out as it can, where it may pin a loop to one turn
+			outer := s.Forget(when, i)
+			t, when = s.Fold(sum, i, s.Only(s.Restrict(when, outer), t)), outer
 		}
-		total = s.Add(total, t)
+		total = s.Add(total, s.Only(when, t))
 	}
 	return total
 }
@@ -126,16 +131,44 @@ func (s *solver) rewrite(fs []factor, f func(*term.Term) *term.Term) (all []fact
 	return all
 }
 
+// mapFactor applies m to each part of a factor, and keeps its loops.
+func (s *solver) mapFactor(f factor, m func(*term.Term) *term.Term) factor {
+	mapped, moved := factor{}, map[*term.Term]*term.Term{}
+	for _, i := range f.over {
+		if domain := s.Substitution(moved)(m(i.Domain)); domain != i.Domain {
+			moved[i] = s.Element(i.Name, domain)
+		}
+		mapped.over = append(mapped.over, cmp.Or(moved[i], i))
+	}
+	rename := s.Substitution(moved)
+	mapped.when, mapped.weight = rename(m(f.when)), rename(m(f.weight))
+	return mapped
+}
+
+// assume simplifies factors where c holds, and with it whether a population is empty.
+func (s *solver) assume(fs []factor, c *term.Term) []factor {
+	c = s.And(c, s.safe)
+	sized := s.Rewriter(func(t *term.Term, sized func(*term.Term) *term.Term) *term.Term {
+		if t.Op != term.Max || t.Kind() != term.Int || len(t.Args) != 2 || !t.Args[0].Equals(0) || t.Args[1].Is(term.MaybeEmpty) {
+			return nil
+		}
+		return map[*term.Term]*term.Term{s.True: sized(t.Args[1]), s.False: t.Args[0]}[s.Decide(s.Less(t.Args[0], t.Args[1]), c)]
+	})
+	return s.rewrite(s.rewrite(fs, sized), s.Assuming(c))
+}
+
 func (s *solver) substitute(fs []factor, x, value *term.Term) []factor {
 	subst := s.Substitution(map[*term.Term]*term.Term{x: value})
 	return s.rewrite(fs, func(t *term.Term) *term.Term { return s.decide(subst(t)) })
 }
 
+func isStatement(f factor) bool { return f.weight.Op == term.Draws || f.weight.Op == term.Observes }
+
 // open replaces each statement by its density and its support.
 func (s *solver) open(fs []factor) (all []factor) {
 	for _, f := range fs {
 		t, inner := f.weight, []factor(nil)
-		if t.Op != term.Draws && t.Op != term.Observes {
+		if !isStatement(f) {
 			all = append(all, f)
 			continue
 		}
@@ -193,7 +226,8 @@ func (s *solver) ever(f factor) *term.Term {
 
 // close returns factors as an ordinary number. Nothing is computed where a factor forbids it.
 func (s *solver) close(fs []factor) *term.Term {
-	var parts, forbidden []*term.Term
+	var parts []*term.Term
+	var stops, forbidding []factor
 	for _, f := range s.open(fs) {
 		t := f.weight
 		switch t.Op {
@@ -205,7 +239,10 @@ func (s *solver) close(fs []factor) *term.Term {
 			t = s.MixOver(t.Vars[0], s.close(s.factors(t.Args[1])))
 		}
 		if t == s.Never {
-			forbidden = append(forbidden, s.ever(f))
+			forbidding = append(forbidding, f)
+			continue
+		} else if t.Op == term.Trap {
+			stops = append(stops, f)
 			continue
 		}
 		t = s.Only(f.when, s.plainly(t))
@@ -215,8 +252,8 @@ func (s *solver) close(fs []factor) *term.Term {
 		parts = append(parts, t)
 	}
 	total := s.Sum(parts...)
-	for _, c := range slices.Backward(forbidden) {
-		total = s.If(c, s.Never, total)
+	for _, f := range slices.Backward(append(forbidding, stops...)) {
+		total = s.If(s.ever(f), f.weight, total)
 	}
 	return total
 }
@@ -271,11 +308,13 @@ type task func([]factor) *term.Term
 // branch runs a task where c holds and where it does not. If c uses one of the draws
 // that the task takes out, the two are added.
 func (s *solver) branch(fs []factor, c *term.Term, draws []*term.Term, run task) *term.Term {
-	if !c.Uses(draws...) {
-		return s.If(c, run(s.rewrite(fs, s.Assuming(c))), run(s.rewrite(fs, s.Assuming(s.Not(c)))))
+	if known := s.Decide(c, s.safe); known.Op == term.Const {
+		return run(s.assume(fs, s.True))
+	} else if !c.Uses(draws...) {
+		return s.If(c, run(s.assume(fs, c)), run(s.assume(fs, s.Not(c))))
 	}
 	side := func(c *term.Term) *term.Term {
-		return run(append(s.rewrite(fs, s.Assuming(c)), s.flatten(s.forbid(s.Not(c)))...))
+		return run(append(s.assume(fs, c), s.flatten(s.forbid(s.Not(c)))...))
 	}
 	return s.mix(side(c), side(s.Not(c)))
 }

@@ -3,7 +3,6 @@ package exact
 import (
 	"slices"
 
-	"github.com/liftgen/liftgen/internal/algebra"
 	"github.com/liftgen/liftgen/internal/term"
 )
 
@@ -15,7 +14,7 @@ import (
 // The other continuous draws stay in sight: τ may use them, and b = Σ bⱼ·shapeⱼ.
 //
 // An equation δ(aᵀw - v) multiplies that by the normal density of aᵀw at v, whose mean is
-// aᵀA⁻¹b/τ and whose variance is aᵀA⁻¹a/τ.
+// aᵀA⁻¹b/τ and whose variance is aᵀA⁻¹a/τ. The next equation sees means and covariances given that one.
 
 // A block is a slice of draws, with two indices into it.
 type block struct {
@@ -32,7 +31,7 @@ func (s *solver) asGaussian(fs []factor, p plate) ([]factor, []*term.Term) {
 	own, unrelated := partition(s.open(own), using(b.x))
 	equations, own := partition(own, isDirac)
 	marks, own := partition(own, func(f factor) bool { return f.weight.Op == term.Exists })
-	if len(marks) != 1 || marks[0].when != s.True || len(marks[0].over) != 1 || len(marks[0].weight.Args[0].Args) != 2 || len(equations) > 1 {
+	if !isContinuous(b.x) || len(marks) != 1 || marks[0].when != s.True || len(marks[0].over) != 1 || len(marks[0].weight.Args[0].Args) != 2 {
 		s.refuse(s.latents[b.x].site, "the draws of %s are mixed together, and are not one plain slice", name)
 	}
 
@@ -49,47 +48,73 @@ func (s *solver) asGaussian(fs []factor, p plate) ([]factor, []*term.Term) {
 		s.refuse(s.latents[b.x].site, "the covariance of %s depends on other draws by more than one factor", name)
 	}
 	scale := matrix[0].Shape
-	i, j := s.NewVar("k", s.Int64Type()), s.NewVar("l", s.Int64Type())
-	entry := s.Substitution(map[*term.Term]*term.Term{b.k: s.FromInt64(i), b.l: s.FromInt64(j)})(matrix[0].Coef)
 	n := s.Size(p.size)
-	factored := term.Named(s.Kernel(s.HandleOf("*family.Cholesky"), "family.Factor", "n·n·n", n, s.ToInt64(n), s.Closure(s.Mul(n, n), []*term.Term{i, j}, entry)), "precision")
-	form := func(u, v *term.Term) *term.Term { return s.Ratio(s.quadraticForm(b, factored, u, v), scale) }
+	logDet, dot := s.invert(b, matrix[0].Coef)
+	form := func(u, v *term.Term) *term.Term { return s.Ratio(s.bilinear(b, dot, u, v), scale) }
 	linear := s.atOrigin(slope, b.x)
 	log2Pi := s.Log(s.Product(s.Real(2), s.Pi()))
-	twice := s.Sum(s.Product(s.AsReal(n), s.Minus(log2Pi, s.Log(scale))), s.Negative(s.Method(term.RealType, factored, "LogDet")), form(linear, linear))
+	twice := s.Sum(s.Product(s.AsReal(n), s.Minus(log2Pi, s.Log(scale))), s.Negative(logDet), form(linear, linear))
+	prior := form
+	mean := func(a *term.Term) *term.Term { return prior(a, linear) }
 	for _, f := range equations {
 		e := f.weight.Args[0]
 		if f.inLoop() || f.when != s.True || s.degreeIn(e, b.x) > 1 {
 			s.refuse(f.site(), "this cannot be solved for one of the draws of %s", name)
 		}
 		a := s.partial(e, b.x, b.k)
-		miss, variance := s.Sum(s.atOrigin(e, b.x), form(a, linear)), form(a, a)
+		miss, variance := s.Sum(s.atOrigin(e, b.x), mean(a)), form(a, a)
+		if spread := s.Product(variance, scale); len(s.continuousIn(spread)) == 0 {
+			rest = append(rest, factor{nil, s.LessEq(spread, s.Zero), s.decline("the quantity that is given, or returned, does not vary with " + name)})
+		}
+		oldMean, oldForm := mean, form
+		mean = func(u *term.Term) *term.Term {
+			return s.Minus(oldMean(u), s.Ratio(s.Product(oldForm(u, a), miss), variance))
+		}
+		form = func(u, v *term.Term) *term.Term {
+			return s.Minus(oldForm(u, v), s.Ratio(s.Product(oldForm(u, a), oldForm(a, v)), variance))
+		}
 		twice = s.Sum(twice, s.Negative(s.Sum(log2Pi, s.Log(variance), s.Ratio(s.Product(miss, miss), variance))))
 	}
-	s.note(b.x, "is a slice of normal draws, whose precision matrix is factored")
+	s.note(b.x, "is jointly normal")
 	total := s.always(s.weighs(s.Sum(s.atOrigin(log, b.x), s.Ratio(twice, s.Real(2)))))
 	return slices.Concat(rest, unrelated, []factor{total}), without(p.members, b.x)
 }
 
-// quadraticForm returns uᵀA⁻¹v, for vectors whose element k is given.
-func (s *solver) quadraticForm(b block, factored, u, v *term.Term) *term.Term {
-	reals := s.ArrayOf(term.RealType)
-	solved := func(part algebra.Summand) *term.Term {
-		if part.When != s.True || part.Shape.Uses(b.k) {
-			s.refuse(s.latents[b.x].site, "the draws of %s are mixed with those of another loop", s.latents[b.x].name)
-		}
-		key := s.Tuple(factored, part.Coef)
-		if s.shared[key] == nil {
-			s.shared[key] = s.Method(reals, factored, "Solve", s.Tabulate(reals, b.size, b.k, part.Coef))
+// invert returns log det A and the function uᵀA⁻¹v, for the matrix whose entry k, l is given.
+func (s *solver) invert(b block, entry *term.Term) (logDet *term.Term, dot func(u, v *term.Term) *term.Term) {
+	if s.IsZero(s.Assume(entry, s.Not(s.Eq(b.k, b.l)))) {
+		diagonal := s.Subst(entry, b.l, b.k)
+		return s.Total(b.k, s.Log(diagonal)), func(u, v *term.Term) *term.Term { return s.Total(b.k, s.Ratio(s.Product(u, v), diagonal)) }
+	}
+	once := func(key *term.Term, build func() *term.Term) *term.Term {
+		if key = s.Canonical(s.Fold(sum, b.k, s.Fold(sum, b.l, key))); s.shared[key] == nil {
+			s.shared[key] = build()
 		}
 		return s.shared[key]
 	}
+	n, reals := s.Size(b.size), s.ArrayOf(term.RealType)
+	factored := once(s.Node(term.Mix, term.RealType, term.Attr{}, entry), func() *term.Term {
+		k, l := s.NewVar("k", s.Int64Type()), s.NewVar("l", s.Int64Type())
+		at := s.Substitution(map[*term.Term]*term.Term{b.k: s.FromInt64(k), b.l: s.FromInt64(l)})(entry)
+		return term.Named(s.Kernel(s.HandleOf("*family.Cholesky"), "family.Factor", "n·n·n", n, s.ToInt64(n), s.Closure(s.Mul(n, n), []*term.Term{k, l}, at)), "precision")
+	})
+	solved := func(u *term.Term) *term.Term {
+		return once(s.Node(term.Mix, term.RealType, term.Attr{}, entry, u), func() *term.Term { return s.Method(reals, factored, "Solve", s.Tabulate(reals, b.size, b.k, u)) })
+	}
+	return s.Method(term.RealType, factored, "LogDet"), func(u, v *term.Term) *term.Term {
+		return s.Kernel(term.RealType, "family.Dot", "n", n, slices.SortedFunc(slices.Values([]*term.Term{solved(u), solved(v)}), term.ByID)...)
+	}
+}
+
+// bilinear applies dot to vectors whose element k is given, and keeps the other draws outside it.
+func (s *solver) bilinear(b block, dot func(u, v *term.Term) *term.Term, u, v *term.Term) *term.Term {
 	total := s.Zero
 	for _, x := range s.Expand(u, s.continuousIn(u)...) {
 		for _, y := range s.Expand(v, s.continuousIn(v)...) {
-			pair := []*term.Term{solved(x), solved(y)}
-			slices.SortFunc(pair, term.ByID)
-			total = s.Sum(total, s.Product(x.Shape, y.Shape, s.Kernel(term.RealType, "family.Dot", "n", b.size, pair...)))
+			if s.And(x.When, y.When) != s.True || s.Tuple(x.Shape, y.Shape).Uses(b.k) {
+				s.refuse(s.latents[b.x].site, "the draws of %s are mixed with those of another loop", s.latents[b.x].name)
+			}
+			total = s.Sum(total, s.Product(x.Shape, y.Shape, dot(x.Coef, y.Coef)))
 		}
 	}
 	return total

@@ -33,14 +33,18 @@ func (s *solver) given(e, v *term.Term) *term.Term {
 	smooth, sticks := s.False, s.False
 	var piece func(e, when *term.Term)
 	piece = func(e, when *term.Term) {
+		if len(s.continuousIn(e)) > 0 {
+			e = s.Sum(e)
+		}
 		draws := s.continuousIn(e)
+		neverSticks := slices.ContainsFunc(s.Summands(e), func(t *term.Term) bool { return t.Uses(draws...) && s.choiceIn(t, draws...) == nil })
 		if choice := s.choiceIn(e, draws...); when == s.False {
 			return
-		} else if choice != nil {
+		} else if choice != nil && !neverSticks {
 			c, x, y := s.cases(choice)
 			piece(s.Replace(e, map[*term.Term]*term.Term{choice: x}, draws...), s.And(when, s.decide(c)))
 			piece(s.Replace(e, map[*term.Term]*term.Term{choice: y}, draws...), s.And(when, s.Not(s.decide(c))))
-		} else if len(draws) > 0 {
+		} else if _, _, _, isRounded := s.asFloor(e); len(draws) > 0 && !isRounded {
 			fs, smooth = append(fs, factor{nil, when, s.dirac(s.Minus(e, v))}), s.Or(smooth, when)
 		} else {
 			equal := s.decide(s.asGoCompares(e, v))
@@ -87,13 +91,28 @@ func (s *solver) disintegrate(fs []factor, x *term.Term, again task) *term.Term 
 			}
 			total := s.Never
 			for _, r := range s.roots(e, x) {
-				s.note(x, "= %v", r.value)
+				if r.value != s.result {
+					s.note(x, "= %v", r.value)
+				}
 				total = s.mix(total, s.Add(r.weight, s.weight(s.substitute(rest, x, r.value)...)))
+			}
+			if slope, _, others, ok := s.affine(e, x); ok && s.mayDropOut(slope, others, x) {
+				return s.If(s.Eq(slope, s.Zero), again(slices.Concat(fs[:i], []factor{s.always(s.dirac(others))}, fs[i+1:])), s.Assume(total, s.Not(s.Eq(slope, s.Zero))))
 			}
 			return total
 		})
 	}
 	return s.first(moves...)
+}
+
+// mayDropOut reports whether the slope of x in an equation may be 0, and other draws can
+// then be solved for. They must be normal, so that the result's type stays as it is.
+func (s *solver) mayDropOut(slope, others, x *term.Term) bool {
+	draws := s.continuousIn(others)
+	return !s.isLatent(slope) && s.mayBe(s.Eq(slope, s.Zero)) != s.False && len(draws) > 0 && !slices.ContainsFunc(append(draws, x), func(y *term.Term) bool {
+		prior := s.latents[y].prior
+		return y != s.result && (prior == nil || prior.Text != "Normal" || prior.Args[0] != y)
+	})
 }
 
 // A root is a value that solves an equation, and the weight that it gets.
@@ -116,25 +135,33 @@ func (s *solver) roots(e, x *term.Term) (roots []root) {
 			return s.If(flat, s.decline("the quantity that is given, or returned, does not vary with "+s.latents[x].name), s.weighs(s.Negative(s.Log(s.Magnitude(slope)))))
 		})
 	}
-	// Clear one denominator, if that leaves an equation that is simple.
-	for _, u := range s.Expand(e, x) {
+	if n, d := s.asFraction(e, x); d != nil {
+		return weigh(s.roots(n, x), func(value *term.Term) *term.Term {
+			return s.weighs(s.Log(s.Magnitude(s.Subst(d, x, value))))
+		})
+	}
+	s.refuse(s.Site, "%s cannot be solved for %s", s.show(e), s.latents[x].name)
+	return nil
+}
+
+// asFraction returns e as n/d, where n is affine or has no x. It returns nils if it cannot.
+func (s *solver) asFraction(e, x *term.Term) (n, d *term.Term) {
+	series := s.Expand(e, x)
+	for _, u := range series {
 		for _, f := range s.Powers(u.Shape) {
 			if !f.Exponent.IsInt() || f.Exponent.Sign() > 0 {
 				continue
 			}
-			d, cleared := s.Raise(f.Base, new(big.Rat).Neg(f.Exponent)), s.Zero
-			for _, v := range s.Expand(e, x) {
-				cleared = s.Sum(cleared, s.Product(v.Coef, v.Shape, d))
+			n, d = s.Zero, s.Raise(f.Base, new(big.Rat).Neg(f.Exponent))
+			for _, v := range series {
+				n = s.Sum(n, s.Only(v.When, s.Product(v.Coef, v.Shape, d)))
 			}
-			if _, _, _, ok := s.affine(cleared, x); ok {
-				return weigh(s.roots(cleared, x), func(value *term.Term) *term.Term {
-					return s.weighs(s.Log(s.Magnitude(s.Join(s.Expand(s.Subst(d, x, value), s.continuousIn(value)...)))))
-				})
+			if _, _, _, ok := s.affine(n, x); ok || !s.Join(s.Expand(n, x)).Uses(x) {
+				return n, d
 			}
 		}
 	}
-	s.refuse(s.Site, "%s cannot be solved for %s", s.show(e), s.latents[x].name)
-	return nil
+	return nil, nil
 }
 
 // affine reads e as slope·shape + rest, where only shape uses x, and is a power of one atom.

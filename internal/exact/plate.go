@@ -111,7 +111,11 @@ func (s *solver) outOfLoop(fs []factor, draws []*term.Term, x *term.Term, dead d
 	case isAddedUp(own, x):
 		return s.outOfTotals(fs, draws, p)
 	case isChain && p.size != nil:
-		return s.outOfChain(fs, draws, p)
+		moves := slices.Concat([]move{func() *term.Term { return s.outOfChain(fs, draws, p) }}, s.solveEachTurn(fs, draws, p))
+		if isContinuous(x) {
+			moves = append(moves, func() *term.Term { return s.outOfTotals(fs, draws, p) })
+		}
+		return s.first(moves...)
 	case named != nil:
 		peeled, copies := s.peel(own, p, named)
 		return s.search(append(rest, peeled...), slices.Concat(draws, copies), dead)
@@ -124,6 +128,40 @@ func (s *solver) outOfLoop(fs []factor, draws []*term.Term, x *term.Term, dead d
 		rest = append(rest, s.factors(s.weight(factor{slices.Insert(slices.Clone(f.over), 0, turn.index), f.when, f.weight}))...)
 	}
 	return s.search(append(rest, turn.outside...), without(draws, p.members...), dead)
+}
+
+// solveEachTurn returns the moves that take a member out by an equation that every turn has.
+func (s *solver) solveEachTurn(fs []factor, draws []*term.Term, p plate) (moves []move) {
+	for _, x := range p.members {
+		own, rest := partition(fs, using(x))
+		own = s.open(own)
+		marks, own := partition(own, func(f factor) bool { return f.weight.Op == term.Exists && variableOf(f.weight.Args[0]) == x })
+		everyTurn := func(f factor) bool {
+			draws := drawsIn(f, x)
+			return f.when == s.True && len(f.over) == 1 && f.over[0].Domain.Args[0] == p.size && len(draws) == 1 && slices.Equal(draws[0].Args[1:], f.over)
+		}
+		at := slices.IndexFunc(own, func(f factor) bool { return isDirac(f) && everyTurn(f) })
+		if at < 0 || len(marks) != 1 || !everyTurn(marks[0]) {
+			continue
+		}
+		moves = append(moves, func() *term.Term {
+			f, one := own[at], plate{members: []*term.Term{x}}
+			local := s.newLatent(x)
+			roots := s.roots(s.redraw(one, func(int, *term.Term) *term.Term { return local })(f.weight.Args[0]), local)
+			if len(roots) != 1 {
+				s.refuse(f.site(), "this has several solutions in each turn")
+			}
+			solved := s.redraw(one, func(_ int, turn *term.Term) *term.Term { return s.Subst(roots[0].value, f.over[0], turn) })
+			others := s.rewrite(slices.Concat(own[:at], own[at+1:]), func(t *term.Term) *term.Term { return s.decide(solved(t)) })
+			for i, g := range others {
+				if isDirac(g) { // so that what has cancelled is not taken to be read
+					others[i].weight = s.Like(g.weight, s.Sum(g.weight.Args[0]))
+				}
+			}
+			return s.solve(slices.Concat(rest, others, s.flatten(factor{f.over, s.True, roots[0].weight})), without(draws, x))
+		})
+	}
+	return moves
 }
 
 // redraw replaces the draws of a plate. to gets the member and its first turn, and returns
@@ -146,10 +184,6 @@ func (s *solver) redraw(p plate, to func(member int, turn *term.Term) *term.Term
 		}
 		return s.Like(t, args...)
 	})
-}
-
-func (s *solver) mapFactor(f factor, m func(*term.Term) *term.Term) factor {
-	return factor{f.over, m(f.when), m(f.weight)}
 }
 
 // copies returns a new draw for each member of a plate, as it is in one turn.
@@ -226,13 +260,12 @@ func (s *solver) turnOf(fs []factor, p plate) turn {
 		} else if len(turns) > 2 || len(turns) == 2 && s.Plus(turns[1], 1) != last || last.Uses(p.members...) {
 			s.refuse(f.site(), "this ties together the draws of turns that are not neighbours")
 		}
-		local := s.mapFactor(f, s.redraw(p, func(member int, turn *term.Term) *term.Term {
+		local := s.mapFactor(factor{f.over, s.And(f.when, s.Eq(last, t.index)), f.weight}, s.redraw(p, func(member int, turn *term.Term) *term.Term {
 			if turn == last {
 				return t.locals[member]
 			}
 			return t.previous[member]
 		}))
-		local.when = s.And(local.when, s.Eq(last, t.index))
 		t.body = append(t.body, s.factors(s.decide(s.weight(local)))...)
 		if beyond := s.Not(s.InRange(last, p.size)); s.And(f.when, beyond) != s.False && f.weight.Op != term.Exists {
 			t.outside = append(t.outside, s.beyond(f, p, last)...)
@@ -252,9 +285,8 @@ func (s *solver) beyond(f factor, p plate, turn *term.Term) (all []factor) {
 		before = s.Eq(turn, s.Int(-1))
 	}
 	for _, c := range []*term.Term{before, s.And(s.Not(before), s.LessEq(p.size, turn))} {
-		part := s.mapFactor(s.mapFactor(f, s.Assuming(c)), unread)
-		part.when = s.And(part.when, c)
-		all = append(all, s.factors(s.weight(part))...)
+		part := factor{f.over, s.And(s.Assume(f.when, c), c), s.Assume(f.weight, c)}
+		all = append(all, s.factors(s.weight(s.mapFactor(part, unread)))...)
 	}
 	return all
 }

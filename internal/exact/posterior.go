@@ -127,11 +127,24 @@ func (s *solver) bernoulli(fs []factor, c *term.Term) *term.Term {
 	given := func(c *term.Term) []factor {
 		return s.factors(s.solve(slices.Concat(fs, s.flatten(s.forbid(s.Not(c)))), s.draws()))
 	}
-	_, yes, no := shared(given(c), given(s.Not(c)))
-	weight := s.Exp(s.close(yes))
-	p := term.Named(s.Quo(weight, s.Add(weight, s.Exp(s.close(no)))), "p")
-	s.describe("distuv.Bernoulli{P: %v}", p)
-	return s.unlessNaN(s.literal(distuvPath, "Bernoulli", []string{"P"}, s.float64(p)), p)
+	// share returns the weight of part over that of whole, or of both if whole is only the rest.
+	share := func(part, whole []factor, isRest bool) *term.Term {
+		_, part, whole = shared(part, whole)
+		weight := s.Exp(s.close(part))
+		return s.Quo(weight, s.Add(s.Only(s.Bool(isRest), weight), s.Exp(s.close(whole))))
+	}
+	yes, no := given(c), given(s.Not(c))
+	p := share(slices.Clone(yes), slices.Clone(no), true)
+	if loops := func(fs []factor) bool { return holds(s.weight(fs...), term.MixOver) }; loops(yes) != loops(no) {
+		if all := given(s.True); !loops(all) && loops(no) {
+			p = share(yes, all, false)
+		} else if !loops(all) {
+			p = s.Sub(s.One, share(no, all, false))
+		}
+	}
+	term.Named(p, "p")
+	s.describe("distuv.Bernoulli")
+	return s.literal(distuvPath, "Bernoulli", []string{"P"}, s.param(p))
 }
 
 // posterior returns the weight that is left when a number's Shape has been found.
@@ -139,13 +152,15 @@ func (s *solver) posterior(fs []factor, result *term.Term, name string) *term.Te
 	shift, scale, inner := s.Zero, s.One, s.AsReal(result)
 	if series := s.Expand(inner, s.latentsIn(inner)...); s.asWhole(inner) == nil {
 		varying := slices.DeleteFunc(slices.Clone(series), func(u algebra.Summand) bool { return u.Shape == s.One && u.When == s.True })
-		if len(varying) == 1 && varying[0].When == s.True && (s.asWhole(varying[0].Shape) != nil || !s.isPositive(s.Magnitude(varying[0].Coef))) {
+		if len(varying) == 1 && varying[0].When == s.True && !holds(varying[0].Coef, term.If) && (s.asWhole(varying[0].Shape) != nil || !s.isPositive(s.Magnitude(varying[0].Coef))) {
 			shift, scale, inner = s.Coef(series, s.One), varying[0].Coef, varying[0].Shape
 		}
 	}
 	with := func(value *term.Term, limits ...*term.Term) move {
 		return func() *term.Term {
-			s.result = s.addLatent(name, value.Type)
+			if s.result = s.addLatent(s.NewVar(name, value.Type)); value.NonNegative() {
+				s.result = s.addLatent(s.natural(name))
+			}
 			defer func() { s.result = nil }()
 			fs := append(slices.Clip(fs), s.exists(s.result), s.equals(s.result, value))
 			if sign := s.Sign(value); isContinuous(value) && sign != 0 {
@@ -154,6 +169,7 @@ func (s *solver) posterior(fs []factor, result *term.Term, name string) *term.Te
 			}
 			for side, limit := range limits {
 				if limit != nil {
+					s.latents[s.result].isFinite = side == upper
 					fs = append(fs, s.forbid(s.Less(s.Mul(s.Int(int64(1-2*side)), s.Sub(s.result, limit)), s.Int(0))))
 				}
 			}

@@ -2,7 +2,6 @@ package exact
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 
 	"github.com/liftgen/liftgen/internal/density"
@@ -90,8 +89,8 @@ func (p *preparer) reweigh(site *term.Site, t *term.Term) *term.Term {
 // are an ordinary sum. One that does not is tabulated.
 func (p *preparer) unwound(loop *term.Term, which int) *term.Term {
 	site, inits, stop, nexts := p.Site, loop.Head()[1:], loop.Body()[0], loop.Body()[1:]
-	if loop.Args[0].Op != term.Range || p.isLatent(stop) || stop.Uses(loop.Vars[1:]...) {
-		panic(noClosedForm(site, "when this loop ends depends on its draws; loop a given number of times"))
+	if loop.Args[0].Op != term.Range || stop.Uses(loop.Vars[1:]...) {
+		panic(noClosedForm(site, "when this loop ends depends on its running values; loop a given number of times"))
 	}
 	n := p.Size(loop.Args[0].Args[0])
 	if stop != p.False {
@@ -176,9 +175,12 @@ func (p *preparer) statesOf(loop *term.Term, random []*term.Term) (states []*ter
 		if states = append(states, nil); !slices.Contains(random, old) || old.Name == term.ScoreName {
 			continue
 		}
-		states[j] = p.addLatent(old.Name, old.Type)
+		states[j] = p.addLatent(p.NewVar(old.Name, old.Type))
 		if old.Kind() == term.Int {
-			p.latents[states[j]].size = p.stateSize(old, loop.Args[1+j], loop.Body()[1+j], loop.Vars)
+			if size := p.stateSize(old, loop.Args[1+j], loop.Body()[1+j], loop); size != nil {
+				states[j] = p.addLatent(p.natural(old.Name))
+				p.latents[states[j]].size = size
+			}
 		}
 	}
 	p.states[loop.N] = states
@@ -186,22 +188,29 @@ func (p *preparer) statesOf(loop *term.Term, random []*term.Term) (states []*ter
 }
 
 // stateSize returns a number that an Int state stays below, or nil unless it also stays at 0 or above.
-func (p *preparer) stateSize(old, init, next *term.Term, vars []*term.Term) *term.Term {
+func (p *preparer) stateSize(old, init, next, loop *term.Term) *term.Term {
 	first := p.rangeOf(init)
 	if first[lower] == nil || first[upper] == nil || !first[lower].NonNegative() {
 		return nil
 	}
 	most := p.Max(first[upper], p.Int(1))
 	for range maxRounds {
-		natural := p.Bounded(old.Name, term.Interval{Lo: new(big.Int)})
+		natural := p.natural(old.Name)
 		p.latents[natural] = &latent{size: p.Plus(most, 1)}
 		limits := p.rangeOf(p.Subst(next, old, natural))
-		if limits[lower] == nil || limits[upper] == nil || !limits[lower].NonNegative() || limits[upper].Uses(vars...) {
-			break
+		if limits[lower] == nil || limits[upper] == nil || !limits[lower].NonNegative() || limits[upper].Uses(loop.Vars...) {
+			return nil
 		} else if p.Max(most, limits[upper]) == most {
 			return p.Plus(most, 1)
 		}
 		most = p.Max(most, limits[upper])
+	}
+	// It grows, which is fine if that is by 1 at most in each turn.
+	base := p.natural(old.Name)
+	if step := p.rangeOf(p.Subst(next, old, base))[upper]; step != nil && !p.isLatent(loop.Args[0]) {
+		if p.Less(p.Plus(base, 1), step) == p.False {
+			return p.Plus(p.Add(most, p.Size(loop.Args[0].Args[0])), 1)
+		}
 	}
 	return nil
 }

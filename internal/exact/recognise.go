@@ -49,6 +49,7 @@ func (s *solver) integrate(fs []factor, x *term.Term, again task) *term.Term {
 		}
 		return s.branch(fs, atoms[0], []*term.Term{x}, again)
 	}
+	s.dropEmptying(&support)
 	lo, hi := s.tightest(support.ends[lower], lower), s.tightest(support.ends[upper], upper)
 	empty := s.False
 	if lo.value != s.infinity(lower) && hi.value != s.infinity(upper) {
@@ -70,7 +71,7 @@ func (s *solver) integrate(fs []factor, x *term.Term, again task) *term.Term {
 // recognise returns the logarithm of ∫ exp(log) dx, or nil if no family fits.
 func (s *solver) recognise(log, x *term.Term, lo, hi end) *term.Term {
 	frames := s.frames(s.Expand(log, x), x, lo, hi)
-	for _, method := range []func(frame, bool) *term.Term{s.plainFit(x), s.mixedFit(x), s.betaComparison(x)} {
+	for _, method := range []func(frame, bool) *term.Term{s.plainFit(x, frames), s.mixedFit(x), s.betaComparison(x)} {
 		for _, truncated := range []bool{false, true} {
 			for _, f := range frames {
 				if t := method(f, truncated); t != nil {
@@ -82,12 +83,22 @@ func (s *solver) recognise(log, x *term.Term, lo, hi end) *term.Term {
 	return nil
 }
 
-func (s *solver) plainFit(x *term.Term) func(frame, bool) *term.Term {
+// plainFit returns the method that fits one member of a family. Where the poles
+// lie may depend on the data, so another family stands by for where the first fails.
+func (s *solver) plainFit(x *term.Term, frames []frame) func(frame, bool) *term.Term {
 	return func(f frame, truncated bool) *term.Term {
-		if m := s.lookUp(f, truncated); m != nil {
-			return s.mass(m, x)
+		m := s.lookUp(f, truncated)
+		if m == nil {
+			return nil
 		}
-		return nil
+		for _, g := range frames {
+			if spills := s.spills(m); spills != s.False && !s.isLatent(spills) {
+				if other := s.lookUp(g, truncated); other != nil && other.Family != m.Family {
+					return s.If(spills, s.mass(other, x), s.mass(m, x))
+				}
+			}
+		}
+		return s.mass(m, x)
 	}
 }
 
@@ -131,9 +142,11 @@ func (s *solver) frames(log algebra.Series, x *term.Term, lo, hi end) (frames []
 			add(a, s.Minus([]end{lo, hi}[(1-direction)/2].value, a), direction, true)
 		}
 		for _, b := range without(poles, a) {
-			if towards := s.Sign(s.Minus(b, a)); direction == 0 || s.sideOf(b, lo, hi) != direction && lo.sure && hi.sure {
+			towards, side := s.Sign(s.Minus(b, a)), s.sideOf(b, lo, hi)
+			if direction == 0 || side != direction {
 				add(a, s.Minus(b, a), cmp.Or(direction, towards), false)
-			} else if towards != direction {
+			}
+			if direction != 0 && side != -direction && towards != direction {
 				add(a, s.Minus(a, b), direction, false)
 			}
 		}
@@ -266,7 +279,7 @@ func (s *solver) proper(m *fit) *term.Term {
 func (s *solver) spills(m *fit) *term.Term {
 	c := s.False
 	if !math.IsInf(m.Min, 0) {
-		c = s.Or(c, s.Less(m.lo, s.Real(m.Min)))
+		c = s.Or(c, s.Less(m.lo, s.Real(m.Min)), s.Less(m.hi, s.Real(m.Min)))
 	}
 	if !math.IsInf(m.Max, 0) {
 		c = s.Or(c, s.Less(s.Real(m.Max), m.hi))
@@ -288,9 +301,11 @@ func (s *solver) mass(m *fit, x *term.Term) *term.Term {
 		total, unsound = s.Kernel(term.RealType, "family.LogIntegral", "", s.Int(1), append(bounds, params...)...), s.spills(m)
 	}
 	for _, atom := range term.Atoms(unsound) { // a density that only statements have made is proper
-		if len(s.continuousIn(atom)) == 0 {
+		if len(s.unboundedIn(atom)) == 0 {
 			continue
-		} else if holds := s.Sign(s.Minus(atom.Args[1], atom.Args[0])); holds == 0 && (s.reweighed || m.truncated) {
+		} else if holds := s.Sign(s.Minus(atom.Args[1], atom.Args[0])); len(s.continuousIn(atom)) == 0 && s.reweighed {
+			continue
+		} else if holds == 0 && (s.reweighed || m.truncated) {
 			s.refuse(s.Site, "whether the density of %s has a finite integral depends on another draw", name)
 		}
 		unsound = s.And(s.Restrict(unsound, atom), s.Restrict(unsound, s.Not(atom)))

@@ -38,8 +38,7 @@ func (r results) checked(checks []check, evidence, dist *term.Term) *term.Term {
 	sentinel := types.NewVar(0, r.named(probPath, "Exact", nil).Obj().Pkg(), "ErrImpossible", errorType)
 	impossible := r.Node(term.Deref, errors, term.Attr{}, r.Node(term.Global, r.GoType(types.NewPointer(errorType)), term.Attr{Obj: sentinel}))
 	success := r.Tuple(r.Node(term.Compose, r.GoType(r.exact), term.Attr{}, dist, r.float64(evidence)), r.ZeroOf(errors))
-	isImpossible := r.Eq(evidence, r.Never)
-	odd := r.If(isImpossible, r.failure(impossible), r.Node(term.Trap, success.Type, r.decline(degenerate).Attr))
+	odd := r.If(r.Eq(evidence, r.Never), r.failure(impossible), r.failure(r.Helper(errors, "family.Degenerate")))
 	late := slices.DeleteFunc(slices.Clone(checks), func(c check) bool { return !c.late })
 	body := r.If(r.Less(r.Unary(term.Abs, evidence), r.infinity(upper)), success, r.unlessBad(late, odd))
 	return r.unlessBad(slices.DeleteFunc(checks, func(c check) bool { return c.late }), body)
@@ -62,11 +61,11 @@ func (r results) unlessBad(checks []check, body *term.Term) *term.Term {
 			bad[i] = r.aside(bad[i])
 		}
 		value := c.weight
-		if c.inLoop() {
+		if value.Uses(c.over...) {
 			value = r.If(c.when, value, r.Never)
-		}
-		for _, turn := range slices.Backward(c.over) {
-			value = r.Fold(term.Monoid{Op: term.Max}, turn, value)
+			for _, turn := range slices.Backward(c.over) {
+				value = r.Fold(term.Monoid{Op: term.Max}, turn, value)
+			}
 		}
 		text := func(s string) *term.Term { return r.Export(r.String(s), stringType, "") }
 		problem := r.literal(probPath, "ParameterError", []string{"Position", "Name", "Value", "Want"},
@@ -93,6 +92,16 @@ func (s *solver) lower(t *term.Term) *term.Term {
 		switch t.Op {
 		case term.Weighs:
 			return lower(t.Args[0])
+		case term.Times: // which the planner would take for a count
+			if t = s.Map(t, lower); t.Op == term.Times && t.Args[1].Kind() == term.Real {
+				return s.Node(term.Scaled, t.Type, term.Attr{}, t.Args...)
+			}
+			return t
+		case term.If:
+			if t = s.Map(t, lower); t.Op == term.If && t.Kind() == term.Bool {
+				return s.oneValue(t)
+			}
+			return t
 		case term.Mix, term.MixOver:
 			return lower(s.Unary(term.Log, s.Exp(t)))
 		case term.Eq, term.Less, term.LessEq, term.IsNaN, term.Finite, term.Convert:
@@ -113,6 +122,18 @@ func (s *solver) lower(t *term.Term) *term.Term {
 		}
 		return nil
 	})
+}
+
+// oneValue drops the paths of a condition on which a float equals two constants. Vet would report them.
+func (s *solver) oneValue(c *term.Term) *term.Term {
+	isConstantTest := func(atom *term.Term) bool { return atom.Op == term.Eq && atom.Args[1].Op == term.Const }
+	first, then := c.Args[0], c.Args[1]
+	for _, atom := range term.Atoms(then) {
+		if isConstantTest(first) && isConstantTest(atom) && atom.Args[0] == first.Args[0] {
+			then = s.Restrict(then, s.Not(atom))
+		}
+	}
+	return s.If(first, then, c.Args[2])
 }
 
 // asFloat returns a Real as a Float, if that takes no rounding, or nil.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
+	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/liftgen/liftgen/internal/algebra"
 	"github.com/liftgen/liftgen/internal/term"
@@ -21,6 +23,7 @@ type solver struct {
 	general   bool   // whether every number is to get a prob.Mixture, as the elements of an array may
 	query     string // the part of the result in hand, or "" for the evidence
 	goTypes   map[string]*types.Named
+	safe      *term.Term // what holds of the arguments unless the source panics
 	failures  int
 	renamed   int // the calls of [solver.nameComparison] under way
 	steps     []step
@@ -30,11 +33,12 @@ type solver struct {
 
 // A latent is a draw of the model, or one that the solver has added.
 type latent struct {
-	name  string
-	order int // those drawn later go first
-	site  *term.Site
-	prior *term.Term // its Draws, if it has one
-	size  *term.Term // of an Int that has no prior to tell it
+	name     string
+	order    int // those drawn later go first
+	site     *term.Site
+	prior    *term.Term // its Draws, if it has one
+	size     *term.Term // of an Int that has no prior to tell it
+	isFinite bool       // of the result, which may be negative
 }
 
 // newLatent returns a draw that is like an older one.
@@ -45,11 +49,15 @@ func (s *solver) newLatent(like *term.Term) *term.Term {
 	return x
 }
 
-// addLatent returns a new draw, which goes after all the model's own.
-func (s *solver) addLatent(name string, typ *term.Type) *term.Term {
-	x := s.NewVar(name, typ)
-	s.latents[x] = &latent{name: name, order: -1, site: s.Site}
+// addLatent makes the variable x a draw, which goes after all the model's own.
+func (s *solver) addLatent(x *term.Term) *term.Term {
+	s.latents[x] = &latent{name: x.Name, order: -1, site: s.Site}
 	return x
+}
+
+// natural returns a new Int variable that is never negative.
+func (s *solver) natural(name string) *term.Term {
+	return s.Bounded(name, term.Interval{Lo: new(big.Int)})
 }
 
 // latentsIn returns the draws that t uses.
@@ -177,7 +185,7 @@ func variableOf(draw *term.Term) *term.Term {
 // withoutUnread drops the draws that nothing else reads, since each integrates to 1.
 func (s *solver) withoutUnread(fs []factor, draws []*term.Term) []factor {
 	drawn := func(f factor) *term.Term {
-		if f.weight.Op == term.Draws && slices.Contains(draws, variableOf(f.weight.Args[0])) {
+		if f.weight.Op == term.Draws && !strings.HasPrefix(f.weight.Text, term.Turns) && slices.Contains(draws, variableOf(f.weight.Args[0])) {
 			return variableOf(f.weight.Args[0])
 		}
 		return nil
@@ -248,7 +256,13 @@ func (s *solver) eliminate(fs []factor, x *term.Term) *term.Term {
 		}
 		return s.Add(s.weight(rest...), s.eliminate(own, x))
 	}
-	fs = s.open(fs)
+	if i := slices.IndexFunc(fs, func(f factor) bool { return f.weight.Op == term.Draws && f.weight.Args[0] == x }); i >= 0 && fs[i].when != s.True && !fs[i].when.Uses(x) {
+		return s.branch(fs, fs[i].when, draws, again)
+	} else if t := s.censored(fs, x); t != nil {
+		return t
+	} else if slices.ContainsFunc(fs, isStatement) {
+		return again(s.open(fs))
+	}
 	marks, others := partition(fs, func(f factor) bool { return f.weight.Op == term.Exists && f.weight.Args[0] == x })
 	made := s.False
 	for _, f := range marks {
@@ -341,7 +355,7 @@ func (s *solver) nameComparison(fs []factor, draws []*term.Term) (moves []move) 
 			s.renamed++
 			defer func() { s.renamed-- }()
 			s.Site = test.Site
-			u := s.addLatent(name, term.RealType)
+			u := s.addLatent(s.NewVar(name, term.RealType))
 			replaced := s.rewrite(fs, func(t *term.Term) *term.Term {
 				return s.Replace(t, map[*term.Term]*term.Term{test: s.Less(u, limit)}, test.Free()...)
 			})

@@ -47,7 +47,7 @@ func word(text string) phrase { return phrase{text, token.HighestPrec} }
 
 func (d *describer) operand(t *term.Term, prec int) string {
 	p := word(t.Name)
-	if t.Name == "" || t.Kind() == term.Bool || term.Size(t) <= maxShown {
+	if t.Name == "" || d.loops || t.Kind() == term.Bool || term.Size(t) <= maxShown {
 		p = d.operation(t)
 	}
 	if p.prec < prec {
@@ -151,6 +151,8 @@ func (d *describer) operation(t *term.Term) phrase {
 		}
 		if t.Name != "" {
 			return word(t.Name)
+		} else if d.loops && t.Op == term.Kernel {
+			return word(t.Text + "(" + d.list(t.Args[1:], ", ", 0) + ")")
 		}
 		return word("…")
 	case term.Max:

@@ -113,7 +113,7 @@ func liftSource(b *term.Builder, source *term.Source, explain, isModel bool) *Pl
 	if term.Walk(plan.Body, func(*term.Term) bool { operations++; return true }); operations > maxOperations {
 		term.Refuse(p.Site, term.Budget, "its twin would have %d operations, which is too long to compile; split the function, or give the loop fewer distinct tests", operations)
 	}
-	if p.worlds && needsEnumeration(lifted[0]) {
+	if p.worlds && !isModel && needsEnumeration(lifted[0]) {
 		if t := p.enumeration(source.Body); t != nil {
 			plan.Otherwise = p.lower(t)
 		}
@@ -125,7 +125,7 @@ func liftSource(b *term.Builder, source *term.Source, explain, isModel bool) *Pl
 		f.Body = lifted[1+i]
 	}
 	if i := slices.IndexFunc(plan.Body.Free(), func(v *term.Term) bool { return !isParameter(v) }); i >= 0 {
-		panic(fmt.Sprintf("%v is unbound in %v", plan.Body.Free()[i], plan.Body))
+		panic(fmt.Sprintf("%v is unbound in the plan", plan.Body.Free()[i]))
 	}
 	plan.Funcs = funcsOf(p.Tuple(plan.Terms()...))
 	plan.Quick = !p.worlds && !isModel && len(plan.Funcs) == 0 && suitsFloat64(plan.Body)

@@ -29,8 +29,6 @@ func (p *planner) rounded(t, x *term.Term) rounding {
 		return relative(p.Convert(t, term.FloatType), 2)
 	case t.Op == term.Pow && t.Args[1].Op == term.Const && t.Args[1].Kind() == term.Int && t.Args[1].Bounds().Within(smallPowers):
 		return p.rounded(p.Mul(t.Args[0], p.Pow(t.Args[0], p.Plus(t.Args[1], -1))), x)
-	case t.Op == term.Times && t.Args[1].Kind() == term.Int:
-		return rounding{}
 	}
 	var args []rounding
 	for _, arg := range t.Args {
@@ -64,12 +62,12 @@ func (p *planner) rounded(t, x *term.Term) rounding {
 			return relative(p.Add(a.value, b.value), 1)
 		}
 		return rounding{p.Add(a.value, b.value), p.Add(a.size, b.size), max(a.steps, b.steps) + 1, false}
-	case term.Mul, term.Times:
+	case term.Mul, term.Scaled:
 		r := rounding{p.Mul(a.value, b.value), p.Mul(floor(a), floor(b)), steps, false}
 		if a.relative && b.relative && floor(a) == a.size && floor(b) == b.size {
 			r = relative(r.value, steps)
 		}
-		if t.Op == term.Times {
+		if t.Op == term.Scaled {
 			none := p.Eq(b.value, float(0))
 			r.value, r.size = p.If(none, float(0), r.value), p.If(none, float(0), r.size)
 		}

@@ -93,12 +93,17 @@ func (p *planner) pass(folds []*term.Term, values map[*term.Term]*term.Term) {
 	}
 	totals := p.Totals(x, bodies)
 	inBalls := p.Iterate(append([]*term.Term{x}, olds...), inits, p.False, nexts, nil)
-	hasty := p.Kernel(term.BoolType, "Hasty", "", p.Int(1), n)
+	var near, exact []*term.Term
 	for i, t := range folds {
-		at := all[i]
-		if values[t] = p.Proj(totals, at.value); t.Kind() == term.Real {
-			near := p.Kernel(term.RealType, "Rounded", "", p.Int(1), values[t], p.Proj(totals, at.size), p.ToInt64(p.Int(int64(at.steps))))
-			values[t] = term.Named(p.If(hasty, near, p.Proj(inBalls, 1+at.again)), olds[at.again].Name)
+		if at := all[i]; t.Kind() == term.Real {
+			near = append(near, p.Helper(t.Type, "Rounded", p.Proj(totals, at.value), p.Proj(totals, at.size), p.ToInt64(p.Int(int64(at.steps)))))
+			exact = append(exact, p.Proj(inBalls, 1+at.again))
+		}
+	}
+	sums := term.Named(p.If(p.Helper(term.BoolType, "Hasty", n), p.Tuple(near...), p.Tuple(exact...)), "sums")
+	for i, t := range folds {
+		if values[t] = p.Proj(totals, all[i].value); t.Kind() == term.Real {
+			values[t] = term.Named(p.Node(term.Stored, t.Type, term.Attr{}, p.Proj(sums, all[i].again)), olds[all[i].again].Name)
 		}
 	}
 }

@@ -34,9 +34,7 @@ type Loop struct {
 	Exits []*term.Term // disjoint conditions under which the turn leaves the loop
 	Watch []*term.Term // conditions under which the turn panics
 	// Score is the Old of the Var that adds up a model's statements, or nil.
-	// Draws are the variables of the continuous draws that those make.
 	Score *term.Term
-	Draws []*term.Term
 }
 
 // A Var is a value that one turn hands to the next.
@@ -146,7 +144,7 @@ func Solve(b *term.Builder, loop Loop) Solution {
 		s.findMachine()
 	}
 	if s.score != nil {
-		s.findChain(loop.Draws)
+		s.findChain()
 	}
 	return s.solution()
 }

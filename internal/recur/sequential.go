@@ -87,10 +87,9 @@ func (s *solver) iterate(group []*variable) *term.Term {
 	return loop
 }
 
-// findChain makes one Iterate of a model's statements, the running values that they
-// read, and those that add up draws. The statements then see the same values as the
-// code after the loop.
-func (s *solver) findChain(draws []*term.Term) {
+// findChain makes one Iterate of a model's statements and the running values that they
+// read. The statements then see the same values as the code after the loop.
+func (s *solver) findChain() {
 	i := slices.IndexFunc(s.vars, func(v *variable) bool { return v.Old == s.score })
 	if i < 0 { // the statements have turned out to be dead
 		return
@@ -98,8 +97,7 @@ func (s *solver) findChain(draws []*term.Term) {
 	read := s.needs(s.vars[i].Next)
 	var chain []*variable
 	for _, v := range s.vars {
-		addsUp := v.Next.Uses(draws...) && v.Next.Uses(v.Old) && v.Old.Kind() == term.Real
-		if len(v.Keys) == 0 && (read[v] || addsUp || v.after == nil) {
+		if len(v.Keys) == 0 && (read[v] || v.after == nil) {
 			chain = append(chain, v)
 		}
 	}

@@ -181,7 +181,7 @@ func traitsOf(t *Term) Trait {
 // MayOverflow reports whether t is a conversion that can be rt.ErrOverflow.
 func (t *Term) MayOverflow() bool {
 	if t.Op != Export && t.Op != Convert {
-		return t.Op == Whole
+		return t.Op == Whole || t.Op == Helper && t.Kind() == Opaque
 	}
 	x := t.Args[0]
 	switch x.Kind() {

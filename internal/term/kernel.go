@@ -38,6 +38,11 @@ func (b *Builder) Kernel(typ *Type, name, cost string, n *Term, args ...*Term) *
 	return b.Node(Kernel, typ, Attr{Text: name, Cost: cost}, append([]*Term{b.Population(Range, n)}, args...)...)
 }
 
+// Helper returns a call of a quick function of package kernel, which takes the run and then args.
+func (b *Builder) Helper(typ *Type, name string, args ...*Term) *Term {
+	return b.Node(Helper, typ, Attr{Text: name}, args...)
+}
+
 // TheRun returns the run, as an operand of a method.
 func (b *Builder) TheRun() *Term { return b.Node(Run, b.HandleOf("run"), Attr{}) }
 

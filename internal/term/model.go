@@ -24,6 +24,10 @@ const (
 	Flip        = "Flip"        // P
 	IntN        = "IntN"        // an Int
 	Categorical = "Categorical" // an Int, and an Array of that many weights
+
+	// The turn in which draws end a loop has weight 1 for each value, up to an Int or with no end.
+	Turns      = "Turns"
+	TurnsBelow = "TurnsBelow"
 )
 
 // ScoreName is the name of the variable in which a loop adds up its statements.
@@ -36,6 +40,11 @@ const InModel = 2
 // one pass: whether a Bool ever holds, and the sum of an Int or a Float.
 func (b *Builder) Totals(x *Term, bodies []*Term) *Term {
 	return b.intern(&Term{Op: Totals, Type: b.Tuple(bodies...).Type, Vars: []*Term{x}, Args: append([]*Term{x.Domain}, bodies...)})
+}
+
+// Each returns the Array of elem at each x in its Range. It is not to be indexed.
+func (b *Builder) Each(x, elem *Term) *Term {
+	return b.intern(&Term{Op: Tabulate, Type: b.ArrayOf(elem.Type), Vars: []*Term{x}, Args: []*Term{x.Domain, elem}})
 }
 
 // MixOver returns log Σ exp(weight), over the values of x in its domain.

@@ -63,6 +63,7 @@ const (
 	Mod      // x, y: Euclidean
 	Pow      // x, exponent
 	Times    // x, n: the sum of n copies of a Real, which is 0 for none even of NaN
+	Scaled   // x, y: their product, which is 0 if the Real y is, whatever x is
 	Repeat   // x, n: n ≥ 1 copies of x, combined by Func
 	Shr      // x, n
 	Wrap     // x, reduced to the unsigned type Go
@@ -151,6 +152,7 @@ const (
 	// Calls of package kernel. Their integers are Go's int64s.
 	Kernel    // a Range that says what it costs, then operands of the function Text, after the run unless N is 1
 	Method    // receiver, operands of the method Text; or its field, if N is 1
+	Helper    // operands of the quick function Text, after the run
 	Run       // the state of the twin's call
 	Composite // the elements of a list or array, or the fields that Text names
 	Closure   // a Range that says how often it is called | results

@@ -246,6 +246,8 @@ func (b *Builder) Assuming(known *Term, vars ...*Term) func(*Term) *Term {
 			return t
 		case t.Kind() == Int && divisions[t.Op] != nil && facts[t.Args[1]].Within(span(0, 0)):
 			return b.Int(0)
+		case t.Op == Draws: // which must still say what is drawn
+			return b.Like(t, slices.Concat(t.Args[:1], b.Map(t, assume).Args[1:])...)
 		case t.Kind() != Bool:
 			return nil
 		}

@@ -78,7 +78,7 @@ func timesLog(r *num.Run, c, x num.Real) num.Real {
 // logBeta returns log B(a, b).
 func logBeta(a, b num.Real) num.Real { return a.Lgamma().Add(b.Lgamma()).Sub(a.Add(b).Lgamma()) }
 
-func trap(reason string) { num.Trap[struct{}](reason) }
+func trap(reason string) { num.Decline[struct{}](reason) }
 
 func require(ok bool, otherwise string) {
 	if !ok {

@@ -20,7 +20,7 @@ func (f *Family) Discrete() bool { return f.Ratio != "" }
 func LogIntegral(r *num.Run, name string, lo, hi num.Real, params ...num.Real) num.Real {
 	f := Named(name)
 	if f == nil {
-		return num.Trap[num.Real]("there is no family named " + name)
+		return num.Decline[num.Real]("there is no family named " + name)
 	}
 	integral := f.Integral(r, params, 0, lo, hi)
 	if !isZero(integral) && integral.LogBound() < bottomless { // no precision would help

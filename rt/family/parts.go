@@ -23,31 +23,12 @@ func Single[L any](r *num.Run, logWeight num.Real, part func() L) Parts[L] {
 	return Parts[L]{[]num.Real{logWeight}, []L{part()}}
 }
 
-// Join returns a followed by b.
-func Join[L any](r *num.Run, a, b Parts[L]) Parts[L] {
-	r.Poll()
-	switch {
-	case len(a.values) == 0:
-		return b
-	case len(b.values) == 0:
-		return a
-	}
-	return Parts[L]{slices.Concat(a.logWeights, b.logWeights), slices.Concat(a.values, b.values)}
-}
-
-// Each returns f(0), …, f(n-1), joined.
-func Each[L any](r *num.Run, n int64, f func(k int64) Parts[L]) Parts[L] {
-	var all Parts[L]
-	outer := r.Enter(float64(max(n, 0)), productCost(r))
-	for k := range n {
+// Join returns the lists one after another.
+func Join[L any](r *num.Run, lists []Parts[L]) (all Parts[L]) {
+	for _, p := range lists {
 		r.Poll()
-		p := f(k)
 		all.logWeights, all.values = append(all.logWeights, p.logWeights...), append(all.values, p.values...)
-		if held := float64(len(all.values)); k%1024 == 1023 {
-			r.Admit("a mixture of %.3g parts", held, 0, 4*held*realBytes(r))
-		}
 	}
-	r.Leave(outer)
 	return all
 }
 

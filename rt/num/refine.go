@@ -11,6 +11,9 @@ const (
 	firstPrec  = 106 // two float64s
 	secondPrec = 256 // enough for ordinary cancellation, and hardly slower than less
 	maxPrec    = 1 << 17
+	// modelPrec resolves any cancellation among float64s. A closed form that needs
+	// more is dividing by 0, and special functions would take minutes at maxPrec.
+	modelPrec = 1 << 12
 )
 
 // abandoned is the panic that ends a pass whose precision is too low.
@@ -39,6 +42,12 @@ func (r *Run) Refine(body func()) {
 		r.confirm(body, outer)
 	}
 	r.refining, r.prec, r.haste = false, 0, unasked
+}
+
+// RefineModel is [Run.Refine] for a model's closed form, which has a lower cap on precision.
+func (r *Run) RefineModel(body func()) {
+	r.isModel = true
+	r.Refine(body)
 }
 
 // restart prepares a pass of r.next bits, outside the loops of the last one.
@@ -89,18 +98,21 @@ func (r *Run) Precision() int { return max(int(r.prec), firstPrec) }
 // more than the last. It grows at most eightfold, as what a ball around zero
 // lacks is only an upper bound.
 func (r *Run) abandon(lacks float64) {
-	prec := float64(r.prec)
+	prec, most := float64(r.prec), int32(maxPrec)
+	if r.isModel {
+		most = modelPrec
+	}
 	switch {
 	case !r.refining:
 		fail(rt.ErrTooLarge, "a number needs more than %d bits of precision outside Refine", firstPrec)
-	case r.prec == maxPrec:
-		fail(rt.ErrTooLarge, "a result is still uncertain at the cap of %d bits of precision; avoid subtracting nearly equal numbers", maxPrec)
+	case r.prec == most:
+		fail(rt.ErrTooLarge, "a result is still uncertain at the cap of %d bits of precision; avoid subtracting nearly equal numbers", most)
 	case r.prec == 0:
 		r.next = secondPrec
 	case math.IsInf(lacks, 1):
-		r.next = min(4*r.prec, maxPrec)
+		r.next = min(4*r.prec, most)
 	default:
-		r.next = int32(min(prec+max(lacks+64, prec), 8*prec, maxPrec))
+		r.next = int32(min(prec+max(lacks+64, prec), 8*prec, float64(most)))
 	}
 	panic(abandoned{})
 }

@@ -14,6 +14,7 @@ type Run struct {
 	prec     int32  // bits in this pass; 0 in the first
 	next     int32  // bits wanted by a pass that is being abandoned
 	refining bool
+	isModel  bool
 	haste    haste
 	chosen   bool // RealChoose has met a binomial beyond int64
 }

@@ -96,7 +96,7 @@ func quantiles(name string, dist cumulative, results []reflect.Value, shares []f
 	stat.SortWeighted(xs, shares)
 	for _, p := range []float64{0.05, 0.3, 0.5, 0.7, 0.95} {
 		x := stat.Quantile(p, stat.Empirical, xs, shares)
-		x += 1e-9 * math.Abs(x) // past a point mass that the two round differently
+		x += 1e-9*math.Abs(x) + 1e-300 // past a point mass that the two round differently
 		got, want := stat.CDF(x, stat.Empirical, xs, shares), dist.CDF(x)
 		variance := 0.0
 		for i, share := range shares {
