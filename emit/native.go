@@ -129,6 +129,12 @@ func (g *function) index(t *term.Term) expr {
 	if x.Kind() == term.String {
 		return call(kernel("Byte"), g.value(x), g.int64(i))
 	}
+	if d := i.Domain; d != nil && d.Op == term.Range && d.Args[0].Op == term.Len && d.Args[0].Args[0] == x { // it cannot be out of range
+		slice := g.value(x)
+		e := raw(slice.operand(token.HighestPrec).Index(g.int64(i).code))
+		e.weight = 1 + slice.weight
+		return e
+	}
 	if x.Kind() == term.Opaque {
 		if array, ok := arrayOf(x.Type.Go); ok {
 			if n, constant := i.Int64(); constant && 0 <= n && n < array.Len() {

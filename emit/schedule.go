@@ -46,7 +46,7 @@ func (s *schedule) inline(t *term.Term) bool {
 	case term.Proj: // a loop's only result is placed as if it were the loop
 		return t.Args[0].Op != term.Iterate || len(s.projects[t.Args[0]]) > 1
 	case term.Const, term.Var, term.Global, term.Zero, term.Field, term.Deref, term.Fault, term.Class, term.Len,
-		term.Tuple, term.Panic, term.NonEmpty, term.Update, term.Not, term.Trap, term.Composite, term.Run, term.Pi:
+		term.Tuple, term.Panic, term.NonEmpty, term.Update, term.Not, term.Trap, term.Composite, term.Run, term.Pi, term.Extreme:
 		return true
 	case term.Eq, term.Less, term.LessEq, term.IsNil:
 		return t.Args[0].Kind() != term.Real && !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return !s.inline(u) || u.Op == term.Proj })

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"go/token"
+	"go/types"
 	"strings"
 	"text/tabwriter"
 
@@ -15,12 +16,13 @@ import (
 // An explanation says how one function is lifted.
 type explanation struct {
 	jsonPosition
-	Source string          `json:"source"`
-	Twin   string          `json:"twin"`
-	Before string          `json:"before"`
-	After  string          `json:"after"`
-	Loops  []explainedLoop `json:"loops"`
-	Model  []explainedPart `json:"model,omitempty"`
+	Source    string          `json:"source"`
+	Twin      string          `json:"twin"`
+	Before    string          `json:"before"`
+	After     string          `json:"after"`
+	Loops     []explainedLoop `json:"loops"`
+	Posterior string          `json:"posterior,omitempty"` // its type
+	Model     []explainedPart `json:"model,omitempty"`
 }
 
 // An explainedPart is the evidence, or one number of a model's result.
@@ -86,6 +88,10 @@ func explanationOf(fset *token.FileSet, twin *lift.Twin) explanation {
 		jsonPosition: positionOf(fset.Position(twin.Source.Pos())),
 		Source:       lift.QualifiedName(twin.Source, twin.Source.Name()), Twin: twin.FullName(),
 		Before: twin.Plan.Before.String(), After: twin.Plan.After.String(), Loops: []explainedLoop{},
+	}
+	if twin.Verb == lift.Exact {
+		exact := twin.Signature.Results().At(0).Type().(*types.Named)
+		e.Posterior = types.TypeString(exact.TypeArgs().At(0), (*types.Package).Name)
 	}
 	for _, section := range twin.Sections {
 		part := explainedPart{section.Of, section.Is, []explainedStep{}}

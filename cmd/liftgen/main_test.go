@@ -3,10 +3,10 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -33,6 +33,16 @@ func goMod(t *testing.T, name string) []byte {
 	return []byte("module " + name + "\n\ngo 1.26.0\n\nrequire " + lift.Module + " v0.0.0\n\nreplace " + lift.Module + " => \"" + filepath.ToSlash(root(t)) + "\"\n")
 }
 
+// writeModule makes dir a user's module that may also use gonum.
+func writeModule(t *testing.T, dir, name string) error {
+	sums, err := os.ReadFile(filepath.Join(root(t), "go.sum"))
+	if err != nil {
+		return err
+	}
+	gonum := "\nrequire " + goCommand(t, "list", "-m", "gonum.org/v1/gonum") + "\n"
+	return errors.Join(os.WriteFile(filepath.Join(dir, "go.mod"), append(goMod(t, name), gonum...), 0o666), os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
+}
+
 func goCommand(t *testing.T, args ...string) string {
 	out, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
 	require.NoError(t, err, "go %s\n%s", strings.Join(args, " "), out)
@@ -56,6 +66,8 @@ func TestScripts(t *testing.T) {
 			}
 			if _, err := os.Stat(filepath.Join(e.WorkDir, "no-module")); err == nil {
 				return nil
+			} else if _, err := os.Stat(filepath.Join(e.WorkDir, "with-gonum")); err == nil {
+				return writeModule(t, e.WorkDir, "example.com/m")
 			}
 			return os.WriteFile(filepath.Join(e.WorkDir, "go.mod"), mod, 0o666)
 		},
@@ -69,9 +81,35 @@ func TestScripts(t *testing.T) {
 // them, and runs them against their sources. A comment after a directive gives
 // the cost that its twin must have.
 func TestPrograms(t *testing.T) {
+	for _, e := range testCorpus(t, "programs") {
+		if want := commentOn(t, e); strings.HasPrefix(want, "O(") {
+			assert.Equal(t, want, e.After, "%s in %s", e.Twin, e.File)
+		}
+	}
+}
+
+// TestModels is TestPrograms for testdata/models. There the comment gives the type of the posterior.
+func TestModels(t *testing.T) {
+	for _, e := range testCorpus(t, "models") {
+		if want := commentOn(t, e); want != "" {
+			assert.Equal(t, want, e.Posterior, "%s in %s", e.Twin, e.File)
+		}
+	}
+}
+
+// commentOn returns the comment after a function's directive.
+func commentOn(t *testing.T, e explanation) string {
+	text, err := os.ReadFile(e.File)
+	require.NoError(t, err)
+	_, comment, _ := strings.Cut(strings.Split(string(text), "\n")[e.Line-2], " // ")
+	return comment
+}
+
+// testCorpus generates and tests a copy of a module in testdata, and leaves the test in it.
+func testCorpus(t *testing.T, name string) []explanation {
 	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(root(t), "testdata", "programs"))))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), goMod(t, "programs"), 0o666))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(root(t), "testdata", name))))
+	require.NoError(t, writeModule(t, dir, name))
 	t.Chdir(dir)
 
 	liftgen := func(args ...string) []byte {
@@ -87,19 +125,12 @@ func TestPrograms(t *testing.T) {
 	var explained struct{ Functions []explanation }
 	require.NoError(t, json.Unmarshal(liftgen("explain", "-json", "./..."), &explained))
 	require.NotEmpty(t, explained.Functions)
-	directive := regexp.MustCompile(`^//lift:gen \w+ // (O\(.*\))$`)
-	for _, e := range explained.Functions {
-		text, err := os.ReadFile(e.File)
-		require.NoError(t, err)
-		if m := directive.FindStringSubmatch(strings.Split(string(text), "\n")[e.Line-2]); m != nil {
-			assert.Equal(t, m[1], e.After, "%s in %s", e.Twin, e.File)
-		}
-	}
 
 	t.Run("32 bits", func(t *testing.T) {
 		t.Setenv("GOARCH", "386")
 		goCommand(t, "build", "./...")
 	})
+	return explained.Functions
 }
 
 func TestEveryCategoryIsInTheManual(t *testing.T) {

@@ -12,30 +12,24 @@ import (
 )
 
 // sumOut takes out an Int draw: by an equation that fixes it, by its family, or term by term.
-func (s *solver) sumOut(fs []factor, x *term.Term) *term.Term {
-	if x == s.result {
-		fs = append(slices.Clip(fs), s.always(s.point(s.AsReal(x))))
+func (s *solver) sumOut(fs []factor, x *term.Term, again task) *term.Term {
+	at := func(value *term.Term) *term.Term {
+		weight := s.weight(append(s.substitute(fs, x, value), s.forbid(s.And(s.Bool(x.NonNegative()), s.Less(value, s.Int(0)))))...)
+		return s.Add(weight, s.Only(s.Bool(x == s.result), s.point(s.AsReal(value))))
 	}
 	if only := s.Pinned(s.Not(s.dead(fs)), x); only != nil {
-		return s.weight(append(s.substitute(fs, x, only), s.forbid(s.And(s.Bool(x.NonNegative()), s.Less(only, s.Int(0)))))...)
+		return at(only)
 	}
 	forbidding, weights := partition(fs, s.forbids)
 	support := s.supportOf(forbidding, x)
-	loop := s.termByTerm(fs, support, x)
-	if x == s.result {
-		weights = weights[:len(weights)-1]
-	}
+	loop := s.termByTerm(support, x, at)
 	isFinite := loop != nil && (s.sizeOf(x) != nil || s.latents[x].isFinite)
 	var m *fit
 	if len(support.unsolved) == 0 && !holds(s.weight(weights...), term.Exists, term.Given) {
-		m = s.discreteFit(s.plainly(s.weight(weights...)), x, support, isFinite)
+		m = s.discreteFit(s.plainly(s.weight(weights...)), x, support)
 	}
-	switch {
-	case m == nil && loop == nil:
-		s.refuse(s.Site, "%s has no end of values to add up, and its weights are of no family that liftgen knows", s.latents[x].name)
-	case m == nil:
-		s.note(x, "is summed over")
-		return loop
+	if m == nil || isFinite && m.env["n"] == nil && x == s.result {
+		return s.withoutFamily(fs, x, loop, again)
 	}
 	closed := s.Add(s.weight(support.rest...), s.mass(m, x))
 	switch {
@@ -43,13 +37,32 @@ func (s *solver) sumOut(fs []factor, x *term.Term) *term.Term {
 		return closed
 	case s.isLatent(closed):
 		return loop
+	case m.env["n"] != nil: // if the odds are infinite, only the greatest value has weight
+		return s.If(s.Finite(m.env["c"]), closed, at(s.toInt(s.tightest(support.ends[upper], upper).value)))
 	}
-	// The odds of a sure thing are infinite.
-	return s.If(s.Finite(m.env["c"]), closed, s.Node(term.Weighs, term.RealType, term.Attr{}, s.Log(s.Fallback(s.Exp(s.close(s.factors(loop)))))))
+	return s.If(s.And(s.Finite(m.env["c"]), s.proper(m)), closed, s.weighs(s.Log(s.aside(s.Exp(s.close(s.factors(loop)))))))
+}
+
+// withoutFamily sums over x by a loop. If that would have no end, or as many turns as a
+// loop of the source that x ends, it first splits x's range at a test.
+func (s *solver) withoutFamily(fs []factor, x, loop *term.Term, again task) *term.Term {
+	if prior := s.latents[x].prior; loop == nil || prior != nil && prior.Text == term.TurnsBelow {
+		for _, f := range fs {
+			atoms := slices.DeleteFunc(term.Atoms(f.when), func(atom *term.Term) bool { _, ok := s.Solve(atom, x); return !ok })
+			if !f.inLoop() && len(atoms) > 0 && (!s.forbids(f) || len(atoms) > 1 && len(s.supportOf([]factor{f}, x).unsolved) > 0) {
+				return s.branch(append(slices.Clip(fs), s.exists(x)), atoms[0], []*term.Term{x}, again)
+			}
+		}
+	}
+	if loop == nil {
+		s.refuse(s.Site, "%s has no end of values to add up, and its weights are of no family that liftgen knows", s.latents[x].name)
+	}
+	s.note(x, "is summed over")
+	return loop
 }
 
 // termByTerm returns the sum over x as a loop, or nil if it has no bounds that are free of draws.
-func (s *solver) termByTerm(fs []factor, support support, x *term.Term) *term.Term {
+func (s *solver) termByTerm(support support, x *term.Term, at func(*term.Term) *term.Term) *term.Term {
 	var limits [2]*term.Term
 	for side, ends := range support.ends {
 		var candidates []*term.Term
@@ -69,7 +82,7 @@ func (s *solver) termByTerm(fs []factor, support support, x *term.Term) *term.Te
 		limits[side] = s.Combine(extremes[side], candidates...)
 	}
 	k := s.Element(s.latents[x].name, s.Population(term.Range, s.Plus(s.Sub(limits[upper], limits[lower]), 1)))
-	return s.mixOver(k, s.weight(s.substitute(fs, x, s.Add(k, limits[lower]))...))
+	return s.mixOver(k, at(s.Add(k, limits[lower])))
 }
 
 // A ratio is h(x+1)/h(x), as c·Π(x+above)·Π(falling-x)/Π(x+below).
@@ -131,9 +144,8 @@ func (s *solver) cancel(xs, ys []*term.Term) (_, _ []*term.Term) {
 	return xs, ys
 }
 
-// discreteFit returns the family of an Int's weights, or nil. If x has bounds, only
-// a family that ends by itself is worth more than a loop.
-func (s *solver) discreteFit(log, x *term.Term, support support, bounded bool) *fit {
+// discreteFit returns the family of an Int's weights, or nil.
+func (s *solver) discreteFit(log, x *term.Term, support support) *fit {
 	r, ok := s.ratioOf(s.Expand(log, x), x)
 	if x.NonNegative() {
 		support.ends[lower] = append(support.ends[lower], end{s.Zero, true})
@@ -143,7 +155,10 @@ func (s *solver) discreteFit(log, x *term.Term, support support, bounded bool) *
 		start := s.Minus(s.One, lo.value)
 		r.above, r.below = append(r.above, start), append(r.below, start)
 	}
-	if !ok || len(r.below) != 1 || len(r.above)+len(r.falling) > 1 || bounded && len(r.falling) == 0 {
+	if !ok || len(r.below) != 1 || len(r.above)+len(r.falling) > 1 {
+		return nil
+	}
+	if size := s.sizeOf(x); size != nil && size.Op == term.Const && len(r.falling) == 0 { // a short loop is plainer
 		return nil
 	}
 	shift := s.Minus(s.One, r.below[0])

@@ -260,8 +260,12 @@ func (s *solver) turnOf(fs []factor, p plate) turn {
 		} else if len(turns) > 2 || len(turns) == 2 && s.Plus(turns[1], 1) != last || last.Uses(p.members...) {
 			s.refuse(f.site(), "this ties together the draws of turns that are not neighbours")
 		}
-		local := s.mapFactor(factor{f.over, s.And(f.when, s.Eq(last, t.index)), f.weight}, s.redraw(p, func(member int, turn *term.Term) *term.Term {
-			if turn == last {
+		when := f.when
+		if last.Op == term.Import { // a key, which other tests may compare too
+			when = s.Replace(when, map[*term.Term]*term.Term{last: t.index}, last.Free()...)
+		}
+		local := s.mapFactor(factor{f.over, s.And(when, s.Eq(last, t.index)), f.weight}, s.redraw(p, func(member int, turn *term.Term) *term.Term {
+			if turn == last || turn == t.index {
 				return t.locals[member]
 			}
 			return t.previous[member]

@@ -209,7 +209,7 @@ func (s *solver) lookUp(f frame, truncated bool) *fit {
 	for _, entry := range family.Table {
 		m := &fit{Family: entry, frame: f, env: density.Env{"z": f.z}, truncated: truncated}
 		whole := s.isEnd(f.lo, entry.Min) && s.isEnd(f.hi, entry.Max)
-		if entry.Ratio != "" || !whole && !truncated || truncated && (f.fitted || entry.Min > 0 || len(entry.Terms) == 0) {
+		if entry.Discrete() || !whole && !truncated || truncated && (f.fitted || entry.Min > 0 || len(entry.Terms) == 0) {
 			continue
 		}
 		if s.takeTerms(m) && (truncated || s.proper(m) != s.False) && s.spills(m) != s.True {
@@ -278,6 +278,9 @@ func (s *solver) proper(m *fit) *term.Term {
 // spills returns whether the support reaches beyond the family's, to where the density has no meaning.
 func (s *solver) spills(m *fit) *term.Term {
 	c := s.False
+	if m.Discrete() {
+		return c
+	}
 	if !math.IsInf(m.Min, 0) {
 		c = s.Or(c, s.Less(m.lo, s.Real(m.Min)), s.Less(m.hi, s.Real(m.Min)))
 	}

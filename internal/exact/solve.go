@@ -286,7 +286,7 @@ func (s *solver) eliminate(fs []factor, x *term.Term) *term.Term {
 	case x.Kind() == term.Bool:
 		return s.mix(s.weight(s.substitute(others, x, s.True)...), s.weight(s.substitute(others, x, s.False)...))
 	case x.Kind() == term.Int:
-		return s.sumOut(others, x)
+		return s.sumOut(others, x, again)
 	}
 	if pieces, c := s.piecewise(fs, x); c != nil {
 		return s.branch(pieces, c, draws, again)

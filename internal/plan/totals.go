@@ -36,7 +36,7 @@ func (p *planner) onePass(root *term.Term) *term.Term {
 	values := map[*term.Term]*term.Term{}
 	return p.Rewrite(root, func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		if t.Op == term.Fold && values[t] == nil && slices.Contains(groups[keyOf(t)], t) {
-			p.pass(groups[keyOf(t)], values)
+			p.fuse(groups[keyOf(t)], values)
 		} else if !t.Is(term.Looping) {
 			return t
 		}
@@ -44,10 +44,10 @@ func (p *planner) onePass(root *term.Term) *term.Term {
 	})
 }
 
-// joinsPass reports whether t is a sum or a search that has to read each datum, and can in float64s.
+// joinsPass reports whether t is a sum, an extreme or a search that has to read each datum, and can in float64s.
 // One that tests the variable of an outer loop is left to be lifted with that loop.
 func (p *planner) joinsPass(t *term.Term) bool {
-	if t.Op != term.Fold || t.IsFallback() || t.IsTurn() || t.Args[0].Op != term.Range || t.Monoid != term.Add && t.Monoid != term.Or {
+	if t.Op != term.Fold || t.IsFallback() || t.IsTurn() || t.Args[0].Op != term.Range || t.Monoid != term.Add && t.Monoid != term.Or && t.Kind() != term.Float {
 		return false
 	}
 	x, body := t.Vars[0], t.Args[1]
@@ -64,47 +64,97 @@ func (p *planner) joinsPass(t *term.Term) bool {
 	case t.Kind() == term.Real:
 		return p.rounded(body, x).value != nil
 	}
-	return t.Kind() == term.Bool || t.Kind() == term.Int && t.Args[1].Bounds().Within(bits)
+	return t.Kind() == term.Bool || t.Kind() == term.Float && (t.Monoid == term.Max || t.Monoid == term.Min) || t.Kind() == term.Int && t.Args[1].Bounds().Within(bits)
 }
 
-// pass gives values the replacement for each of folds.
-func (p *planner) pass(folds []*term.Term, values map[*term.Term]*term.Term) {
-	domain := folds[0].Args[0]
-	x, n := p.Element("i", domain), p.Size(domain.Args[0])
+// A pass is the folds over one range, as they are put together.
+type pass struct {
+	*planner
+	x       *term.Term
+	bodies  []*term.Term // of the Totals
+	squared []*term.Term // the data whose squares are summed
+}
+
+// A reading makes a value from the Totals, once that is complete.
+type reading func(totals *term.Term) *term.Term
+
+func (s *pass) total(body *term.Term) reading {
+	if !slices.Contains(s.bodies, body) {
+		s.bodies = append(s.bodies, body)
+	}
+	i := slices.Index(s.bodies, body)
+	return func(totals *term.Term) *term.Term { return s.Proj(totals, i) }
+}
+
+// fuse gives values the replacement for each of folds.
+func (p *planner) fuse(folds []*term.Term, values map[*term.Term]*term.Term) {
+	s := &pass{planner: p, x: p.Element("i", folds[0].Args[0])}
 	var bodies, olds, inits, nexts []*term.Term
-	place := func(body *term.Term) int {
-		if !slices.Contains(bodies, body) {
-			bodies = append(bodies, body)
-		}
-		return slices.Index(bodies, body)
-	}
-	type places struct{ value, size, again, steps int }
-	var all []places
 	for _, t := range folds {
-		body := p.Subst(t.Args[1], t.Vars[0], x)
-		if t.Kind() != term.Real {
-			all = append(all, places{value: place(body)})
-			continue
+		body := p.Subst(t.Args[1], t.Vars[0], s.x)
+		if bodies = append(bodies, body); body.Op == term.Mul && body.Args[0] == body.Args[1] && isDatum(body.Args[0]) {
+			s.squared = append(s.squared, body.Args[0])
 		}
-		r := p.rounded(body, x)
-		all = append(all, places{place(r.value), place(r.size), len(olds), r.steps})
-		old := p.NewVar(statisticName(body), term.RealType)
-		olds, inits, nexts = append(olds, old), append(inits, p.ZeroOf(term.RealType)), append(nexts, p.Add(old, body))
 	}
-	totals := p.Totals(x, bodies)
-	inBalls := p.Iterate(append([]*term.Term{x}, olds...), inits, p.False, nexts, nil)
+	var readings []reading
+	for i, t := range folds {
+		switch body := bodies[i]; t.Kind() {
+		case term.Real:
+			old := p.NewVar(statisticName(body), term.RealType)
+			olds, inits, nexts = append(olds, old), append(inits, p.ZeroOf(term.RealType)), append(nexts, p.Add(old, body))
+			readings = append(readings, s.sum(body))
+		case term.Float:
+			readings = append(readings, s.total(p.Node(term.Extreme, t.Type, term.Attr{Monoid: t.Monoid}, body)))
+		default:
+			readings = append(readings, s.total(body))
+		}
+	}
+	totals, inBalls := p.Totals(s.x, s.bodies), p.Iterate(append([]*term.Term{s.x}, olds...), inits, p.False, nexts, nil)
 	var near, exact []*term.Term
 	for i, t := range folds {
-		if at := all[i]; t.Kind() == term.Real {
-			near = append(near, p.Helper(t.Type, "Rounded", p.Proj(totals, at.value), p.Proj(totals, at.size), p.ToInt64(p.Int(int64(at.steps)))))
-			exact = append(exact, p.Proj(inBalls, 1+at.again))
+		if values[t] = readings[i](totals); t.Kind() == term.Real {
+			near, exact = append(near, values[t]), append(exact, p.Proj(inBalls, 1+len(exact)))
 		}
 	}
-	sums := term.Named(p.If(p.Helper(term.BoolType, "Hasty", n), p.Tuple(near...), p.Tuple(exact...)), "sums")
-	for i, t := range folds {
-		if values[t] = p.Proj(totals, all[i].value); t.Kind() == term.Real {
-			values[t] = term.Named(p.Node(term.Stored, t.Type, term.Attr{}, p.Proj(sums, all[i].again)), olds[all[i].again].Name)
+	sums := term.Named(p.If(p.Helper(term.BoolType, "Hasty", s.size()), p.Tuple(near...), p.Tuple(exact...)), "sums")
+	for i, t := range slices.DeleteFunc(slices.Clone(folds), func(t *term.Term) bool { return t.Kind() != term.Real }) {
+		values[t] = term.Named(p.Node(term.Stored, t.Type, term.Attr{}, p.Proj(sums, i)), olds[i].Name)
+	}
+}
+
+func (s *pass) size() *term.Term { return s.Size(s.x.Domain.Args[0]) }
+
+func isDatum(t *term.Term) bool { return t.Op == term.Convert && t.Args[0].Kind() == term.Float }
+
+// sum returns a ball around the sum of body. Data that are squared are taken from
+// their first value, since the squares of data far from 0 would cancel to nothing.
+func (s *pass) sum(body *term.Term) reading {
+	factors := term.Operands(term.Mul, body)
+	if slices.ContainsFunc(factors, func(t *term.Term) bool { return !slices.Contains(s.squared, t) }) {
+		r := s.rounded(body, s.x)
+		value, size := s.total(r.value), s.total(r.size)
+		return func(totals *term.Term) *term.Term {
+			return s.Helper(term.RealType, "Rounded", value(totals), size(totals), s.ToInt64(s.Int(int64(r.steps))))
 		}
+	}
+	var offsets []*term.Term
+	var columns []reading
+	for _, datum := range factors {
+		origin := term.Named(s.Subst(datum.Args[0], s.x, s.Int(0)), "origin")
+		d := s.Sub(datum.Args[0], origin)
+		sum, squares := s.total(d), s.total(s.Mul(d, d))
+		offsets, columns = append(offsets, d), append(columns, func(totals *term.Term) *term.Term {
+			return s.Struct("Column", term.Setting{Name: "Origin", Value: origin}, term.Setting{Name: "Offsets", Value: sum(totals)}, term.Setting{Name: "Squares", Value: squares(totals)})
+		})
+	}
+	if len(factors) == 1 {
+		return func(totals *term.Term) *term.Term {
+			return s.Helper(term.RealType, "ColumnSum", s.size(), columns[0](totals))
+		}
+	}
+	products := s.total(s.Mul(offsets...))
+	return func(totals *term.Term) *term.Term {
+		return s.Helper(term.RealType, "ColumnDot", s.size(), columns[0](totals), columns[1](totals), products(totals))
 	}
 }
 

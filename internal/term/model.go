@@ -37,9 +37,16 @@ const ScoreName = "log.weight"
 const InModel = 2
 
 // Totals returns the tuple of what each of bodies comes to over the range of x, in
-// one pass: whether a Bool ever holds, and the sum of an Int or a Float.
+// one pass: whether a Bool ever holds, the sum of an Int, a kernel.Tally of a
+// Float, or an Extreme.
 func (b *Builder) Totals(x *Term, bodies []*Term) *Term {
-	return b.intern(&Term{Op: Totals, Type: b.Tuple(bodies...).Type, Vars: []*Term{x}, Args: append([]*Term{x.Domain}, bodies...)})
+	var elems []*Type
+	for _, body := range bodies {
+		if elems = append(elems, body.Type); body.Kind() == Float && body.Op != Extreme {
+			elems[len(elems)-1] = b.HandleOf("Tally")
+		}
+	}
+	return b.intern(&Term{Op: Totals, Type: b.RecordOf(elems...), Vars: []*Term{x}, Args: append([]*Term{x.Domain}, bodies...)})
 }
 
 // Each returns the Array of elem at each x in its Range. It is not to be indexed.

@@ -147,6 +147,7 @@ const (
 	Collect      // a Tabulate of triples (key, value, whether it is present): a new Go map
 	Stored       // x, which is computed as a whole
 	Totals       // domain | what to total: see [Builder.Totals]
+	Extreme      // a Float whose Monoid is wanted: only as an operand of Totals
 	Update       // array, then triples (condition, index, value): only as a next value of Iterate
 
 	// Calls of package kernel. Their integers are Go's int64s.

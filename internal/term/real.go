@@ -88,6 +88,8 @@ func (b *Builder) Unary(op Op, x *Term) *Term {
 		return x
 	case op == Abs && x.Num != nil:
 		return b.exact(x.Type, new(big.Rat).Abs(x.Num))
+	case op == Abs && x.Equals(0):
+		return b.Number(x.Type, 0)
 	case op == Exp && x.Equals(0):
 		return b.Number(x.Type, 1)
 	case op == Log && x.Equals(1):

@@ -124,11 +124,17 @@ func (r *Run) Trunc(x Real) Int {
 // resultTolerance is the relative radius that a float64 result may have.
 const resultTolerance = 0x1p-34
 
-// Float64 returns x to within 1e-10 relatively or 2⁻¹⁰⁷⁴ absolutely, and
+// modelTolerance uses most of the 1e-9 that is promised, which spares long data a second pass.
+const modelTolerance = 0x1.8p-31
+
+// Float64 returns x to within 1e-10 relatively (1e-9 in a model) or 2⁻¹⁰⁷⁴ absolutely, and
 // fails if it is finite but too large.
 func (r *Run) Float64(x Real) float64 {
 	if x.exp() == 0 && x.rad <= resultTolerance*math.Abs(x.hi) {
 		return x.hi
+	}
+	if r.isModel {
+		return r.result(x, modelTolerance)
 	}
 	return r.result(x, resultTolerance)
 }
