@@ -22,18 +22,19 @@ type expander struct {
 	// factoring is set if the one variable is positive, and the polynomials in
 	// logarithms are to be factored.
 	factoring bool
+	unsigned  bool // whether a logarithm is that of its argument's magnitude
 	memo      map[*term.Term]Series
 }
 
 // Expand returns t as a series in vars.
 func (a *Algebra) Expand(t *term.Term, vars ...*term.Term) Series {
-	return (&expander{a, vars, false, map[*term.Term]Series{}}).expand(t)
+	return (&expander{a, vars, false, false, map[*term.Term]Series{}}).expand(t)
 }
 
 // Factor is Expand in one variable z, which also takes log z, log(1-z), log(1+z) and
 // log(1+z²) out of the logarithm of any polynomial that has those factors.
 func (a *Algebra) Factor(t, z *term.Term) Series {
-	return (&expander{a, []*term.Term{z}, true, map[*term.Term]Series{}}).expand(t)
+	return (&expander{a, []*term.Term{z}, true, false, map[*term.Term]Series{}}).expand(t)
 }
 
 // Join returns a series as a term.

@@ -13,7 +13,7 @@ import (
 // those known not to be. If that is wrong, some part is NaN.
 func (e *expander) log(t *term.Term) Series {
 	if !t.Uses(e.vars...) {
-		return e.constant(e.Log(t))
+		return e.logOfConstant(t)
 	}
 	if s, ok := e.byCases(e.Unary(term.Log, t)); ok {
 		return s
@@ -24,6 +24,8 @@ func (e *expander) log(t *term.Term) Series {
 	switch {
 	case t.Op == term.Exp:
 		return e.expand(t.Args[0])
+	case t.Op == term.Abs && e.factoring: // z, 1-z and 1+z are positive where a family has their logarithms
+		return (&expander{e.Algebra, e.vars, true, true, map[*term.Term]Series{}}).log(t.Args[0])
 	case t.Op == term.Pow:
 		return e.multiply(e.expand(e.AsReal(t.Args[1])), e.log(t.Args[0]))
 	case t.Op == term.Fold && t.Monoid == term.Mul && !t.Args[0].Uses(e.vars...):
@@ -43,6 +45,13 @@ func (e *expander) log(t *term.Term) Series {
 		return e.add(Series{{e.True, e.Unary(term.Log, e.vars[0]), e.Real(float64(lowest))}}, e.logOfPolynomial(coefs))
 	}
 	return e.atom(e.Unary(term.Log, whole))
+}
+
+func (e *expander) logOfConstant(t *term.Term) Series {
+	if e.unsigned {
+		t = e.Magnitude(t)
+	}
+	return e.constant(e.Log(t))
 }
 
 // together returns a series over one of the sums that it divides by, or nil if there is none.
@@ -76,15 +85,18 @@ func (e *expander) logOfProduct(p product) Series {
 			negate(i)
 		}
 	}
-	if e.Sign(rest) < 0 {
+	if e.Sign(rest) < 0 && !e.unsigned {
 		if i := slices.IndexFunc(varying.powers, func(f Power) bool {
 			return f.Exponent.IsInt() && f.Exponent.Num().Bit(0) == 1 && e.Sign(f.Base) == 0
 		}); i >= 0 {
 			negate(i)
 		}
 	}
-	all := e.constant(e.Log(rest))
+	all := e.logOfConstant(rest)
 	for _, f := range varying.powers {
+		if f.Exponent.IsInt() && e.hidesSign(f) {
+			f.Base = e.Unary(term.Abs, f.Base)
+		}
 		part := e.atom(e.Unary(term.Log, f.Base))
 		if f.Base.Op != term.Neg { // which would come apart again
 			part = e.log(f.Base)
@@ -104,7 +116,7 @@ func (e *expander) logOfPolynomial(coefs []*term.Term) (all Series) {
 		}
 	}
 	if len(coefs) == 1 {
-		return e.add(all, e.constant(e.Log(coefs[0])))
+		return e.add(all, e.logOfConstant(coefs[0]))
 	}
 	return e.add(all, e.atom(e.Unary(term.Log, e.Evaluate(coefs, z))))
 }

@@ -118,13 +118,16 @@ func HasSurvival(t *term.Term) bool { return table[t.Text].survival != "" }
 func (s Statement) Survival() *term.Term { return s.env.Eval(s.Algebra, s.survival) }
 
 // SumOf returns the Draws of total, which is the sum of what t draws in each turn i. It
-// returns nil unless a convolution stays in the family, and adds up the first parameter.
+// returns nil unless a convolution stays in the family: normals add their means and
+// variances, and the others their first parameter.
 func SumOf(a *algebra.Algebra, t, i, total *term.Term) *term.Term {
 	attr, params := t.Attr, t.Args[1:]
 	if t.Text == "Exponential" {
 		attr.Text, params = "Gamma", []*term.Term{a.One, params[0]}
 	}
-	if !slices.Contains([]string{"Gamma", "ChiSquared", "Poisson", "Binomial"}, attr.Text) || a.Tuple(params[1:]...).Uses(i) || a.Tuple(params...).Uses(t.Args[0].Args[0]) {
+	if t.Text == "Normal" && !a.Tuple(params...).Uses(t.Args[0].Args[0]) {
+		return a.Node(term.Draws, term.RealType, attr, total, a.Total(i, params[0]), a.Root(a.Total(i, a.Product(params[1], params[1]))))
+	} else if !slices.Contains([]string{"Gamma", "ChiSquared", "Poisson", "Binomial"}, attr.Text) || a.Tuple(params[1:]...).Uses(i) || a.Tuple(params...).Uses(t.Args[0].Args[0]) {
 		return nil
 	}
 	return a.Node(term.Draws, term.RealType, attr, slices.Concat([]*term.Term{total, a.Total(i, params[0])}, params[1:])...)

@@ -64,6 +64,22 @@ func (s *solver) boundsIn(f factor, x *term.Term) (found support, ok bool) {
 	return found, covered == f.when
 }
 
+// asInterval returns fs with a test spelt as bounds on x, if it holds or fails on an interval, or else nil.
+func (s *solver) asInterval(fs []factor, test, x *term.Term) []factor {
+	for _, holds := range []bool{true, false} {
+		var found support
+		if !s.exclude(&found, s.forbid(s.True), term.Literal{Atom: test, Holds: holds}, x) {
+			continue
+		}
+		outside := s.Or(s.dead(found.rest), s.Less(x, s.tightest(found.ends[lower], lower).value), s.Less(s.tightest(found.ends[upper], upper).value, x))
+		spelt := s.decide(s.Eq(outside, s.Bool(holds)))
+		if !slices.Contains(term.Atoms(spelt), test) {
+			return s.rewrite(fs, func(t *term.Term) *term.Term { return s.Replace(t, map[*term.Term]*term.Term{test: spelt}, x) })
+		}
+	}
+	return nil
+}
+
 // exclude adds the bound that forbids the literal l, in the turns where f applies.
 func (s *solver) exclude(found *support, f factor, l term.Literal, x *term.Term) bool {
 	if x.Kind() == term.Int {

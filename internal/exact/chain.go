@@ -26,7 +26,8 @@ func (s *solver) outOfChain(fs []factor, draws []*term.Term, p plate) *term.Term
 	none := s.Never
 	if some != s.True {
 		own, rest := partition(s.assume(fs, s.Not(some)), using(p.members...))
-		none = s.solve(append(rest, s.turnOf(s.open(own), p).outside...), others)
+		own, data := partition(s.open(own), using(p.members...))
+		none = s.solve(slices.Concat(rest, data, s.turnOf(own, p).outside), others)
 	}
 	return s.If(some, s.passMessage(s.assume(fs, some), others, p), none)
 }
@@ -128,7 +129,8 @@ func (s *solver) carryTable(c chain) *term.Term {
 		return s.Tabulate(s.ArrayOf(term.RealType), count, k, s.Exp(s.Substitution(values)(s.close(fs))))
 	}
 	message := func(table *term.Term) *term.Term {
-		return s.Add(s.weight(limits...), s.weighs(s.Log(s.At(table, index))))
+		unreached := s.forbid(s.And(s.Not(s.dead(limits)), s.Eq(s.At(table, index), s.Zero)))
+		return s.Add(s.weight(append(limits, unreached)...), s.weighs(s.Log(s.At(table, index))))
 	}
 	old := s.NewVar("message", s.ArrayOf(term.RealType))
 	next := tabulate(s.step(c, message(old)))

@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -18,6 +17,8 @@ type check struct {
 	site *term.Site
 	// late is set if a failure also makes the evidence NaN or infinite, so that it need not be looked for until then.
 	late bool
+	// reached says whether a run gets to the failure, if that takes more than the factor shows.
+	reached *term.Term
 }
 
 var ruleSpans = map[density.Rule]algebra.Span{
@@ -43,7 +44,7 @@ func (s *solver) checks(fs []factor) (all []check, why obstacle) {
 			}
 		}
 		for _, p := range params {
-			c := check{factor{f.over, f.when, p.Value}, p, t.Site, p.Rule == density.Finite && t.Op == term.Observes && f.inLoop()}
+			c := check{factor{f.over, f.when, p.Value}, p, t.Site, p.Rule == density.Finite && t.Op == term.Observes && f.inLoop(), s.True}
 			if p.Index != nil {
 				c.over = append(slices.Clip(c.over), p.Index)
 			}
@@ -72,7 +73,7 @@ func (s *solver) endsOf(x *term.Term, fs []factor) (ends [2]end) {
 	}
 	own := s.flatten(s.forbid(density.Of(s.Algebra, s.Like(prior, slices.Concat([]*term.Term{x}, prior.Args[1:])...)).Outside()))
 	for _, f := range fs {
-		if s.forbids(f) && !f.inLoop() && prior.Args[0] == x && slices.Equal(s.latentsIn(f.when), []*term.Term{x}) {
+		if s.forbids(f) && !f.inLoop() && prior.Args[0] == x && !holds(f.when, term.Log, term.Sqrt, term.Pow) && slices.Equal(s.latentsIn(f.when), []*term.Term{x}) {
 			own = append(own, f)
 		}
 	}
@@ -102,6 +103,7 @@ func (s *solver) unboundedIn(t *term.Term) []*term.Term {
 func (s *solver) checksOf(c check, fs []factor) (all []check) {
 	add := func(c check, bad *term.Term) {
 		if c.when = s.And(c.when, bad); c.when != s.False {
+			c.reached = s.reached(fs, c.factor)
 			c.factor, _ = s.witness(c.factor)
 			all = append(all, c)
 		}
@@ -217,85 +219,4 @@ func (s *solver) atExtremes(c check, e *term.Term, strict bool, side int, fs []f
 		return
 	}
 	s.refuse(c.site, "liftgen cannot show that %s is %s in every run", c.Name, c.Rule)
-}
-
-// possible returns a condition without draws that holds if c does in any run.
-func (s *solver) possible(c *term.Term) *term.Term {
-	f, _ := s.witness(factor{nil, c, s.Zero})
-	return s.ever(f)
-}
-
-// witness returns f with a loop over the values of each draw. It leaves out the
-// tests of those that have too many, and reports whether there were any.
-func (s *solver) witness(f factor) (_ factor, loose bool) {
-	for f = s.overAllTurns(f); ; {
-		both := s.Tuple(f.when, f.weight)
-		var u *term.Term
-		term.Walk(both, func(t *term.Term) bool {
-			isDraw := s.latents[variableOf(t)] != nil || t.Op == term.Fold && t.Kind() == term.Int && s.isLatent(t)
-			if u == nil && isDraw && s.isFree(t, both) && (t.Kind() == term.Bool || t.Kind() == term.Int && !slices.Contains(s.limitsOf(t), nil)) {
-				u = t
-			}
-			return u == nil && s.isLatent(t) && t.Op != term.Drawn
-		})
-		if u == nil {
-			break
-		}
-		with := func(value *term.Term) factor {
-			return s.mapFactor(f, func(t *term.Term) *term.Term { return s.Replace(t, map[*term.Term]*term.Term{u: value}, u.Free()...) })
-		}
-		if u.Kind() == term.Bool {
-			yes, no := with(s.True), with(s.False)
-			f.when, f.weight = s.Or(yes.when, no.when), s.If(yes.when, yes.weight, no.weight)
-			continue
-		}
-		limits := s.rangeOf(u)
-		if u.Op == term.Var {
-			f.when = s.And(f.when, s.Less(u, s.sizeOf(u)))
-		}
-		k := s.Element("k", s.Population(term.Range, s.Plus(s.Sub(limits[upper], limits[lower]), 1)))
-		f = with(s.Add(k, limits[lower]))
-		f.over = append(slices.Clip(f.over), k)
-	}
-	for _, atom := range term.Atoms(f.when) {
-		yes, no := s.Restrict(f.when, atom), s.Restrict(f.when, s.Not(atom))
-		switch {
-		case !s.isLatent(atom):
-		case atom.Op == term.Fold && atom.Monoid == term.Or && !s.isLatent(atom.Args[0]):
-			inner, isLoose := s.witness(factor{atom.Vars, atom.Args[1], s.Zero})
-			f.when, loose = s.Or(no, s.And(yes, s.ever(inner))), loose || isLoose
-		case atom.Op == term.Less && atom.Args[0].Kind() == term.Real && s.Sign(s.Minus(atom.Args[0], atom.Args[1])) != 0:
-			f.when = map[int]*term.Term{+1: no, -1: yes}[s.Sign(s.Minus(atom.Args[0], atom.Args[1]))]
-		default:
-			f.when, loose = s.Or(yes, no), true
-		}
-	}
-	if s.isLatent(f.weight) {
-		f.weight = s.Real(math.NaN())
-	}
-	return f, loose
-}
-
-// overAllTurns gives each of f's loops that runs up to a draw the most turns that it can have.
-func (s *solver) overAllTurns(f factor) factor {
-	for n := range f.over {
-		i := f.over[n]
-		if !s.isLatent(i.Domain) {
-			continue
-		}
-		turns := i.Domain.Args[0]
-		most := s.rangeOf(turns)[upper]
-		if most == nil && s.Tuple(f.when, f.weight).Uses(i) {
-			s.refuse(f.site(), "this is read in a loop whose length has no bound")
-		}
-		wider := s.Element(i.Name, s.Population(term.Range, cmp.Or(most, s.Int(1))))
-		f.over = slices.Concat(f.over[:n], []*term.Term{wider}, f.over[n+1:])
-		f = s.mapFactor(f, s.Substitution(map[*term.Term]*term.Term{i: wider}))
-	}
-	return f
-}
-
-func (s *solver) limitsOf(t *term.Term) []*term.Term {
-	limits := s.rangeOf(t)
-	return limits[:]
 }

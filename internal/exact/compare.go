@@ -75,7 +75,7 @@ func (s *solver) byCases(atom *term.Term) *term.Term {
 	return s.If(c, with(x), with(y))
 }
 
-// unrounded returns a comparison of ±⌊u⌋ and a number as one of u, or nil if atom is no such thing.
+// unrounded returns a comparison of a multiple of ⌊u⌋ and a number as one of u, or nil if atom is no such thing.
 func (s *solver) unrounded(atom *term.Term) *term.Term {
 	if len(atom.Args) != 2 {
 		return nil
@@ -93,14 +93,14 @@ func (s *solver) unrounded(atom *term.Term) *term.Term {
 	return map[term.Op]*term.Term{term.Less: below, term.LessEq: atMost, term.Eq: s.And(atMost, s.Not(below))}[atom.Op]
 }
 
-// asFloor reads e as slope·⌊u⌋ + rest, where the slope is ±1 and only u has continuous draws.
+// asFloor reads e as slope·⌊u⌋ + rest, where the slope is a whole constant and only u has continuous draws.
 func (s *solver) asFloor(e *term.Term) (slope, u, rest *term.Term, ok bool) {
 	draws := s.continuousIn(e)
 	if len(draws) == 0 {
 		return nil, nil, nil, false
 	}
 	slope, shape, rest, ok := s.affine(e, draws[0])
-	if !ok || shape.Base.Op != term.Floor || !shape.Exponent.IsInt() || shape.Exponent.Num().Int64() != 1 || !s.Magnitude(slope).Equals(1) || rest.Uses(draws...) {
+	if !ok || shape.Base.Op != term.Floor || !shape.Exponent.IsInt() || shape.Exponent.Num().Int64() != 1 || s.Rational(slope) == nil || !s.Rational(slope).IsInt() || rest.Uses(draws...) {
 		return nil, nil, nil, false
 	}
 	return slope, shape.Base.Args[0], rest, true

@@ -26,7 +26,8 @@ func (s *solver) sumOut(fs []factor, x *term.Term, again task) *term.Term {
 	isFinite := loop != nil && (s.sizeOf(x) != nil || s.latents[x].isFinite)
 	var m *fit
 	if len(support.unsolved) == 0 && !holds(s.weight(weights...), term.Exists, term.Given) {
-		m = s.discreteFit(s.plainly(s.weight(weights...)), x, support)
+		log := s.Join(s.Expand(s.plainly(s.weight(weights...)), x))
+		m = s.discreteFit(s.sizedWhere(s.Not(s.dead(forbidding)))(log), x, support)
 	}
 	if m == nil || isFinite && m.env["n"] == nil && x == s.result {
 		return s.withoutFamily(fs, x, loop, again)

@@ -157,12 +157,18 @@ func (s *solver) distuv(h shape) *term.Term {
 // law returns a shape as a prob.Law.
 func (s *solver) law(h shape) *term.Term {
 	nearest := func(x *term.Term) *term.Term { return s.float64(s.Convert(x, term.FloatType)) }
+	finite := func(x *term.Term) *term.Term {
+		if x.Op == term.Const {
+			return nearest(x)
+		}
+		return s.Helper(s.GoType(float64Type), "family.Finite", nearest(x))
+	}
 	var params []*term.Term
 	for _, p := range h.params {
 		params = append(params, s.param(p))
 	}
 	return s.literal(probPath, "Law", []string{"Family", "Params", "Shift", "Scale", "Min", "Max"}, s.Export(s.String(h.family), stringType, ""),
-		s.Node(term.Compose, s.GoType(floatsType), term.Attr{}, params...), nearest(h.shift), nearest(h.scale), nearest(h.least), nearest(h.greatest))
+		s.Node(term.Compose, s.GoType(floatsType), term.Attr{}, params...), finite(h.shift), finite(h.scale), nearest(h.least), nearest(h.greatest))
 }
 
 func (s *solver) float64(x *term.Term) *term.Term { return s.Export(x, float64Type, "") }

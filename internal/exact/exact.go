@@ -57,6 +57,7 @@ func (s *solver) solveModel(m *term.Model, options Options) Solution {
 		}
 		return nil
 	}))
+	fs, result = s.rewrite(fs, s.falseIfNaN), s.falseIfNaN(result)
 
 	evidence := term.Named(s.close(s.factors(s.solve(fs, s.draws()))), "logEvidence")
 	s.describe("%v", evidence)
@@ -68,7 +69,7 @@ func (s *solver) solveModel(m *term.Model, options Options) Solution {
 
 	s.Site = top
 	r := s.newResults(dist.Type.Go, options.Position)
-	body := s.OrPanic(s.inSomeRun(faults), r.checked(checks, evidence, dist))
+	body := s.OrPanic(s.inSomeRun(faults, fs), r.checked(checks, evidence, dist))
 	solution := Solution{Source: &term.Source{Params: m.Params, Body: s.lower(body), Tables: m.Tables, Nests: m.Nests}, Result: r.exact}
 	if options.Explain {
 		solution.Sections = s.sections()
@@ -77,11 +78,17 @@ func (s *solver) solveModel(m *term.Model, options Options) Solution {
 }
 
 // inSomeRun returns the panics that any run of the model meets.
-func (s *solver) inSomeRun(faults []term.RunPanic) []term.RunPanic {
+func (s *solver) inSomeRun(faults []term.RunPanic, fs []factor) []term.RunPanic {
 	for i, f := range faults {
 		some, loose := s.witness(factor{nil, f.When, s.Zero})
 		if faults[i].When = s.ever(some); loose && faults[i].When != s.False {
 			s.refuse(f.When.Top().Site, "whether this panics depends on a draw that has no end of values")
+		} else if faults[i].When != s.False {
+			reached := s.False
+			for _, part := range s.flatten(s.forbid(f.When)) {
+				reached = s.Or(reached, s.reached(fs, part))
+			}
+			faults[i].When = s.And(faults[i].When, reached)
 		}
 		if s.isLatent(f.Value) {
 			faults[i].Value = s.Node(term.Fault, f.Value.Type, term.Attr{Text: "the model panics in some runs"})

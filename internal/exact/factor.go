@@ -148,13 +148,23 @@ func (s *solver) mapFactor(f factor, m func(*term.Term) *term.Term) factor {
 // assume simplifies factors where c holds, and with it whether a population is empty.
 func (s *solver) assume(fs []factor, c *term.Term) []factor {
 	c = s.And(c, s.safe)
-	sized := s.Rewriter(func(t *term.Term, sized func(*term.Term) *term.Term) *term.Term {
+	return s.rewrite(s.rewrite(fs, s.sizedWhere(c)), s.Assuming(c))
+}
+
+// sizedWhere returns the function that simplifies the sizes of populations where c holds.
+func (s *solver) sizedWhere(c *term.Term) func(*term.Term) *term.Term {
+	return s.Rewriter(func(t *term.Term, sized func(*term.Term) *term.Term) *term.Term {
 		if t.Op != term.Max || t.Kind() != term.Int || len(t.Args) != 2 || !t.Args[0].Equals(0) || t.Args[1].Is(term.MaybeEmpty) {
 			return nil
 		}
-		return map[*term.Term]*term.Term{s.True: sized(t.Args[1]), s.False: t.Args[0]}[s.Decide(s.Less(t.Args[0], t.Args[1]), c)]
+		switch zero, n := t.Args[0], t.Args[1]; s.False {
+		case s.Decide(s.Less(zero, n), c):
+			return zero
+		case s.Decide(s.Less(n, zero), c):
+			return sized(n)
+		}
+		return nil
 	})
-	return s.rewrite(s.rewrite(fs, sized), s.Assuming(c))
 }
 
 func (s *solver) substitute(fs []factor, x, value *term.Term) []factor {
@@ -232,7 +242,11 @@ func (s *solver) close(fs []factor) *term.Term {
 		t := f.weight
 		switch t.Op {
 		case term.Given:
-			s.refuse(f.site(), "no draw is left to solve this for, so its density is 0 or infinite; give the measurement some noise")
+			if f.when == s.True || slices.ContainsFunc(f.when.Free(), func(v *term.Term) bool { return v.Obj == nil }) {
+				s.refuse(f.site(), "no draw is left to solve this for, so its density is 0 or infinite; give the measurement some noise")
+			}
+			t = s.decline("the quantity that is given does not vary with any draw")
+			f.weight = t
 		case term.Mix:
 			t = s.Map(t, func(u *term.Term) *term.Term { return s.close(s.factors(u)) })
 		case term.MixOver:

@@ -29,7 +29,7 @@ func (s *solver) given(e, v *term.Term) *term.Term {
 	if s.isLatent(v) {
 		e, v = s.Minus(e, v), s.Zero
 	}
-	var fs []factor
+	fs := []factor{s.forbid(s.Not(s.defined(e)))}
 	smooth, sticks := s.False, s.False
 	var piece func(e, when *term.Term)
 	piece = func(e, when *term.Term) {
@@ -40,7 +40,7 @@ func (s *solver) given(e, v *term.Term) *term.Term {
 		neverSticks := slices.ContainsFunc(s.Summands(e), func(t *term.Term) bool { return t.Uses(draws...) && s.choiceIn(t, draws...) == nil })
 		if choice := s.choiceIn(e, draws...); when == s.False {
 			return
-		} else if choice != nil && !neverSticks {
+		} else if choice != nil && !neverSticks && !s.isFolded(e, choice) {
 			c, x, y := s.cases(choice)
 			piece(s.Replace(e, map[*term.Term]*term.Term{choice: x}, draws...), s.And(when, s.decide(c)))
 			piece(s.Replace(e, map[*term.Term]*term.Term{choice: y}, draws...), s.And(when, s.Not(s.decide(c))))
@@ -55,6 +55,17 @@ func (s *solver) given(e, v *term.Term) *term.Term {
 		fs = append(fs, s.forbid(s.And(smooth, s.possible(sticks))))
 	}
 	return s.weight(fs...)
+}
+
+// isFolded reports whether the one choice in e is an absolute value that [solver.inverse]
+// can undo. By cases, only one side would get the value 0.
+func (s *solver) isFolded(e, choice *term.Term) bool {
+	draws := s.continuousIn(choice)
+	if choice.Op != term.Abs || s.choiceIn(choice.Args[0], draws...) != nil || s.Sign(choice.Args[0]) != 0 {
+		return false
+	}
+	_, shape, rest, ok := s.affine(e, draws[0])
+	return ok && shape.Base == choice && !s.isLatent(rest) && !holds(choice, term.Floor)
 }
 
 // asGoCompares returns x == y, which the source tests in its own arithmetic.
@@ -76,11 +87,13 @@ func (s *solver) disintegrate(fs []factor, x *term.Term, again task) *term.Term 
 			e, draws := f.weight.Args[0], []*term.Term{x}
 			s.Site = f.site()
 			switch choice := s.choiceIn(e, x); {
+			case e.Uses(x) && !s.Join(s.Expand(e, x)).Uses(x): // it cancels
+				return again(slices.Concat(fs[:i], []factor{{f.over, f.when, s.dirac(s.Join(s.Expand(e, x)))}}, fs[i+1:]))
 			case f.inLoop():
 				s.refuse(s.Site, "each turn fixes %s anew; draw some noise in each turn", s.latents[x].name)
 			case f.when != s.True:
 				return s.branch(fs, f.when.Top(), draws, again)
-			case choice != nil:
+			case choice != nil && !s.isFolded(e, choice):
 				c, then, els := s.cases(choice)
 				with := func(t *term.Term) *term.Term { return s.dirac(s.Replace(e, map[*term.Term]*term.Term{choice: t}, x)) }
 				return again(slices.Concat(fs[:i], s.factors(s.If(s.decide(c), with(then), with(els))), fs[i+1:]))
@@ -192,6 +205,10 @@ func (s *solver) inverse(f algebra.Power, w, x *term.Term) (roots []root) {
 		slope := func(w *term.Term) *term.Term {
 			return s.Product(s.Fraction(k), s.Raise(w, new(big.Rat).Sub(k, big.NewRat(1, 1))))
 		}
+		if k.Sign() > 0 && k.Cmp(big.NewRat(1, 1)) < 0 && !s.isLatent(w) {
+			infinite := s.decline("the quantity that is given has no finite slope there")
+			defer func(zero *term.Term) { roots[0].weight = s.If(zero, infinite, roots[0].weight) }(s.mayBe(s.Eq(w, s.Zero)))
+		}
 		if through(u, s.Raise(w, k), slope(w), notPositive); f.Exponent.IsInt() && s.Sign(u) <= 0 {
 			if f.Exponent.Num().Bit(0) == 1 {
 				w = s.Negative(w)
@@ -200,6 +217,9 @@ func (s *solver) inverse(f algebra.Power, w, x *term.Term) (roots []root) {
 		}
 	case u == x:
 		return []root{{w, s.Zero}}
+	case u.Op == term.Abs:
+		through(u.Args[0], w, s.One, s.Less(w, s.Zero))
+		through(u.Args[0], s.Negative(w), s.One, s.Less(w, s.Zero))
 	case u.Op == term.Exp:
 		through(u.Args[0], s.Log(w), s.Ratio(s.One, w), notPositive)
 	case u.Op == term.Log:

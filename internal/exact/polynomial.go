@@ -165,7 +165,7 @@ func (s *solver) isWhole(t *term.Term) bool {
 		return s.counts[skeleton(t)]
 	case term.Fold:
 		return t.Monoid == term.Add && s.isWhole(t.Args[1])
-	case term.Add, term.Mul, term.Neg, term.Times, term.If:
+	case term.Add, term.Mul, term.Neg, term.Times, term.If, term.Min, term.Max:
 		return !slices.ContainsFunc(t.Args, func(u *term.Term) bool { return u.Kind() == term.Real && !s.isWhole(u) })
 	}
 	return false

@@ -109,7 +109,7 @@ func (s *solver) marginals(fs []factor, result *term.Term, typ types.Type, name 
 	if chance := s.asCondition(result); chance != nil {
 		return s.bernoulli(related, chance)
 	}
-	return s.distribution(s.posterior(related, result, name), result.Kind() == term.Real)
+	return s.unlessNaN(related, result, name, s.distribution(s.posterior(related, result, name), result.Kind() == term.Real))
 }
 
 // asCondition returns the test that a result is, if it is a Bool, or a float that is 1 or 0.

@@ -209,7 +209,7 @@ func (p *preparer) stateSize(old, init, next, loop *term.Term) *term.Term {
 	base := p.natural(old.Name)
 	if step := p.rangeOf(p.Subst(next, old, base))[upper]; step != nil && !p.isLatent(loop.Args[0]) {
 		if p.Less(p.Plus(base, 1), step) == p.False {
-			return p.Plus(p.Add(most, p.Size(loop.Args[0].Args[0])), 1)
+			return p.Plus(p.Add(first[upper], p.Size(loop.Args[0].Args[0])), 1)
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/liftgen/liftgen/internal/algebra"
@@ -25,9 +26,12 @@ type frame struct {
 	// fitted is set if the frame is made to fit an end of the support. Truncated
 	// families need none of those, and the fit may fail when the code runs.
 	fitted bool
-	z      *term.Term
-	lo, hi *term.Term // of z
-	log    algebra.Series
+	// anchored is set if the shift is just an end of the support. That may be far off,
+	// so it would round away the parameters of a family that has no end itself.
+	anchored bool
+	z        *term.Term
+	lo, hi   *term.Term // of z
+	log      algebra.Series
 }
 
 // A fit is a member of a family, in a frame.
@@ -35,6 +39,7 @@ type fit struct {
 	*family.Family
 	frame
 	env       density.Env // the family's coefficients and parameters
+	lastShape *term.Term  // the last of the family's terms that the density has
 	truncated bool
 }
 
@@ -44,6 +49,11 @@ func (s *solver) integrate(fs []factor, x *term.Term, again task) *term.Term {
 	support := s.supportOf(forbidding, x)
 	for _, f := range support.unsolved {
 		atoms := slices.DeleteFunc(term.Atoms(f.when), func(atom *term.Term) bool { return !atom.Uses(x) })
+		if !f.inLoop() && len(atoms) == 1 {
+			if spelt := s.asInterval(fs, atoms[0], x); spelt != nil {
+				return again(spelt)
+			}
+		}
 		if f.inLoop() || len(atoms) < 2 {
 			s.refuse(f.site(), "the values of %s that pass this test are no interval that liftgen can solve for", s.latents[x].name)
 		}
@@ -71,7 +81,7 @@ func (s *solver) integrate(fs []factor, x *term.Term, again task) *term.Term {
 // recognise returns the logarithm of ∫ exp(log) dx, or nil if no family fits.
 func (s *solver) recognise(log, x *term.Term, lo, hi end) *term.Term {
 	frames := s.frames(s.Expand(log, x), x, lo, hi)
-	for _, method := range []func(frame, bool) *term.Term{s.plainFit(x, frames), s.mixedFit(x), s.betaComparison(x)} {
+	for _, method := range []func(frame, bool) *term.Term{s.plainFit(x, frames, lo, hi), s.mixedFit(x), s.betaComparison(x)} {
 		for _, truncated := range []bool{false, true} {
 			for _, f := range frames {
 				if t := method(f, truncated); t != nil {
@@ -83,28 +93,68 @@ func (s *solver) recognise(log, x *term.Term, lo, hi end) *term.Term {
 	return nil
 }
 
-// plainFit returns the method that fits one member of a family. Where the poles
-// lie may depend on the data, so another family stands by for where the first fails.
-func (s *solver) plainFit(x *term.Term, frames []frame) func(frame, bool) *term.Term {
+// plainFit returns the method that fits one member of a family. The data may move
+// a pole, put an end at infinity or make a term vanish, so other fits stand by for that.
+func (s *solver) plainFit(x *term.Term, frames []frame, lo, hi end) func(frame, bool) *term.Term {
 	return func(f frame, truncated bool) *term.Term {
 		m := s.lookUp(f, truncated)
 		if m == nil {
 			return nil
 		}
-		for _, g := range frames {
-			if spills := s.spills(m); spills != s.False && !s.isLatent(spills) {
-				if other := s.lookUp(g, truncated); other != nil && other.Family != m.Family {
-					return s.If(spills, s.mass(other, x), s.mass(m, x))
+		mass, spills := s.mass(m, x), s.spills(m)
+		standBy := func(when *term.Term, suits func(*fit) bool) {
+			for _, g := range frames {
+				if when == s.False || s.isLatent(when) {
+					return
+				} else if other := s.lookUp(g, truncated); other != nil && suits(other) {
+					mass = s.If(when, cmp.Or(s.quietly(func() *term.Term { return s.mass(other, x) }), mass), mass)
+					return
 				}
 			}
 		}
-		return s.mass(m, x)
+		standBy(spills, func(other *fit) bool { return other.Family != m.Family })
+		if !truncated {
+			return mass
+		} else if f.anchored {
+			standBy(s.Not(s.Finite(f.shift)), func(other *fit) bool { return other.shift != f.shift })
+		}
+		last := m.env["c"+strconv.Itoa(len(m.Terms)-1)]
+		if m.Offset != "" { // which divides by that coefficient
+			spills = s.True
+		}
+		if when := s.And(spills, s.vanishes(last)); when != s.False && !s.isLatent(when) {
+			log := s.Join(slices.DeleteFunc(slices.Clone(m.log), func(u algebra.Summand) bool { return u.Shape == m.lastShape }))
+			log = s.Minus(s.Subst(log, m.z, s.Ratio(s.Minus(x, m.shift), m.scale)), s.Log(s.Magnitude(m.scale)))
+			if simpler := s.quietly(func() *term.Term { return s.recognise(log, x, lo, hi) }); simpler != nil {
+				mass = s.If(when, simpler, mass)
+			}
+		}
+		return mass
 	}
+}
+
+// quietly makes a move that explain is not to show. It returns nil if that fails.
+func (s *solver) quietly(m move) *term.Term {
+	steps := len(s.steps)
+	t, _ := s.try(m)
+	s.steps = s.steps[:steps]
+	return t
+}
+
+// vanishes returns whether a product is 0.
+func (s *solver) vanishes(t *term.Term) *term.Term {
+	c := s.False
+	for _, f := range s.Powers(t) {
+		if f.Exponent.Sign() > 0 {
+			c = s.Or(c, s.mayBe(s.Eq(f.Base, s.Zero)))
+		}
+	}
+	return c
 }
 
 // frames returns the frames that may fit a family, the plainest first.
 func (s *solver) frames(log algebra.Series, x *term.Term, lo, hi end) (frames []frame) {
-	z, whole := s.NewVar("z", term.RealType), s.Join(log)
+	z, whole, anchored := s.NewVar("z", term.RealType), s.Join(log), false
 	add := func(shift, scale *term.Term, direction int, fitted bool) {
 		if s.IsZero(scale) || slices.ContainsFunc(frames, func(f frame) bool { return s.Same(f.shift, shift) && s.Same(f.scale, scale) }) {
 			return
@@ -120,7 +170,7 @@ func (s *solver) frames(log algebra.Series, x *term.Term, lo, hi end) (frames []
 			}
 			return s.Ratio(s.Minus(e.value, shift), scale)
 		}
-		f := frame{shift: shift, scale: scale, fitted: fitted, z: z, lo: at(lo, lower), hi: at(hi, upper)}
+		f := frame{shift: shift, scale: scale, fitted: fitted, anchored: anchored, z: z, lo: at(lo, lower), hi: at(hi, upper)}
 		if direction < 0 {
 			f.lo, f.hi = f.hi, f.lo
 		} else if direction == 0 {
@@ -155,9 +205,11 @@ func (s *solver) frames(log algebra.Series, x *term.Term, lo, hi end) (frames []
 		centre := s.Negative(s.Ratio(q[1], s.Product(s.Real(2), q[2])))
 		add(centre, s.Root(s.Minus(s.Ratio(q[0], q[2]), s.Product(centre, centre))), +1, false)
 	}
-	if len(poles) == 0 && lo.sure {
+	anchored = true
+	if len(poles) == 0 && lo.value != s.infinity(lower) {
 		add(lo.value, s.One, +1, false)
-	} else if len(poles) == 0 && hi.sure {
+	}
+	if len(poles) == 0 && hi.value != s.infinity(upper) {
 		add(hi.value, s.Real(-1), -1, false)
 	}
 	add(s.Zero, s.One, +1, false)
@@ -175,7 +227,9 @@ func (s *solver) poles(log algebra.Series, x *term.Term) (poles []*term.Term, qu
 		for _, f := range s.Powers(u.Shape) {
 			inner := f.Base
 			if inner.Op == term.Log || inner.Op == term.Pow {
-				inner = inner.Args[0]
+				if inner = inner.Args[0]; inner.Op == term.Abs {
+					inner = inner.Args[0]
+				}
 			} else if f.Exponent.IsInt() && f.Exponent.Sign() > 0 {
 				continue
 			}
@@ -209,7 +263,7 @@ func (s *solver) lookUp(f frame, truncated bool) *fit {
 	for _, entry := range family.Table {
 		m := &fit{Family: entry, frame: f, env: density.Env{"z": f.z}, truncated: truncated}
 		whole := s.isEnd(f.lo, entry.Min) && s.isEnd(f.hi, entry.Max)
-		if entry.Discrete() || !whole && !truncated || truncated && (f.fitted || entry.Min > 0 || len(entry.Terms) == 0) {
+		if entry.Discrete() || !whole && !truncated || truncated && (f.fitted || f.anchored && entry.Min < 0 && f.shift != s.Zero || entry.Min > 0 || len(entry.Terms) == 0) {
 			continue
 		}
 		if s.takeTerms(m) && (truncated || s.proper(m) != s.False) && s.spills(m) != s.True {
@@ -227,7 +281,7 @@ func (s *solver) isEnd(t *term.Term, end float64) bool {
 func (s *solver) takeTerms(m *fit) bool {
 	left := slices.DeleteFunc(slices.Clone(m.log), func(u algebra.Summand) bool { return u.Shape == s.One && u.When == s.True })
 	for i, formula := range m.Terms {
-		name := "c" + string(rune('0'+i))
+		name := "c" + strconv.Itoa(i)
 		m.env[name] = s.Zero
 		j := slices.IndexFunc(left, func(u algebra.Summand) bool {
 			if strings.Contains(formula, "k") {
@@ -237,7 +291,7 @@ func (s *solver) takeTerms(m *fit) bool {
 			return u.When == s.True && s.Same(u.Shape, m.env.Eval(s.Algebra, formula))
 		})
 		if j >= 0 {
-			m.env[name] = left[j].Coef
+			m.env[name], m.lastShape = left[j].Coef, left[j].Shape
 			left = slices.Delete(left, j, j+1)
 		} else if i == len(m.Terms)-1 && m.Max > 1 { // an earlier family fits better
 			return false

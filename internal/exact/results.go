@@ -67,6 +67,7 @@ func (r results) unlessBad(checks []check, body *term.Term) *term.Term {
 				value = r.Fold(term.Monoid{Op: term.Max}, turn, value)
 			}
 		}
+		bad[i] = r.And(bad[i], c.reached)
 		text := func(s string) *term.Term { return r.Export(r.String(s), stringType, "") }
 		problem := r.literal(probPath, "ParameterError", []string{"Position", "Name", "Value", "Want"},
 			text(r.position(c.site)), text(c.Name), r.float64(r.aside(value)), text(string(c.Rule)))

@@ -238,8 +238,10 @@ func (s *solver) rank(fs []factor, x *term.Term) int {
 	case isPlate(fs, x):
 		return 1
 	case !isContinuous(x):
-		return 5
+		return 6
 	case i < 0:
+		return 5
+	case s.Coef(s.Expand(fs[i].weight.Args[0], x), x) == s.Zero:
 		return 4
 	case s.Rational(s.Coef(s.Expand(fs[i].weight.Args[0], x), x)) == nil:
 		return 3

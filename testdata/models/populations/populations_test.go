@@ -14,7 +14,7 @@ func TestLarge(t *testing.T) {
 	check.Of(FromCount(n, 3)).Is(t, 4.0/(n+2), math.NaN(), -math.Log(n+1))
 	check.Of(Named(n, 5, 7)).Is(t, 2.0/3, math.NaN(), -math.Ln2)
 	check.Of(Anyone(n)).Is(t, n/(n+4.0), math.NaN(), 0)
-	check.Of(AnyoneSoon(n)).Is(t, 1, math.NaN(), 0)
+	check.Of(AnyoneSoon(20)).Is(t, 1-math.Pow(0.8, 20), math.NaN(), 0)
 	check.Of(Queue(n)).Is(t, n/2.0, n/4.0, 0)
 	check.Of(Pips(300)).Is(t, 1050, 875, 0)
 	check.Of(Up(check.Fill(2000, func(i int) float64 { return float64(i%2)/4 + 0.25 }))).Is(t, 1250, 437.5, 0)
