@@ -34,7 +34,7 @@ func AUC(cases []Prediction) (result float64) {
 		wins := run.IntReal(num.I(max(merged.Less, 0))).Add(run.Real(0.5).Times(num.I(max(merged.Equal, 0))))
 		total := int64(0)
 		for i := range kernel.Range(&run, num.I(int64(len(cases)))) {
-			if kernel.At(cases, i).Positive {
+			if cases[i].Positive {
 				total = num.I(total).Add(num.I(1)).Int64()
 			}
 		}
@@ -42,7 +42,7 @@ func AUC(cases []Prediction) (result float64) {
 		if total > 0 {
 			total2 := int64(0)
 			for i := range kernel.Range(&run, num.I(int64(len(cases)))) {
-				if !kernel.At(cases, i).Positive {
+				if !cases[i].Positive {
 					total2 = num.I(total2).Add(num.I(1)).Int64()
 				}
 			}
@@ -68,7 +68,7 @@ func Gini(incomes []float64) (result float64) {
 			}
 			ok := total
 			if !ok {
-				b := run.Real(kernel.At(incomes, i)).Finite()
+				b := run.Real(incomes[i]).Finite()
 				ok = !b
 			}
 			total = ok
@@ -77,7 +77,7 @@ func Gini(incomes []float64) (result float64) {
 		if !total {
 			total2 := int64(0)
 			for i := range kernel.Range(&run, num.I(int64(len(incomes)))) {
-				a := run.Real(kernel.At(incomes, i)).Finite()
+				a := run.Real(incomes[i]).Finite()
 				if a {
 					total2 = num.I(total2).Add(num.I(1)).Int64()
 				}
@@ -102,7 +102,7 @@ func Gini(incomes []float64) (result float64) {
 		})
 		total2 := run.Real(0)
 		for i := range kernel.Range(&run, num.I(int64(len(incomes)))) {
-			a := run.Real(kernel.At(incomes, i))
+			a := run.Real(incomes[i])
 			var sum num.Real
 			if a.Finite() && !total {
 				sum2 := a.Times(num.I(int64(len(incomes)))).Add(a.Neg().Sub(a).Times(num.I(kernel.At(matches(), i))))
@@ -110,7 +110,7 @@ func Gini(incomes []float64) (result float64) {
 			} else {
 				total3 := run.Real(0)
 				for i2 := range kernel.Range(&run, num.I(int64(len(incomes)))) {
-					total3 = total3.Add(a.Sub(run.Real(kernel.At(incomes, i2))).Abs())
+					total3 = total3.Add(a.Sub(run.Real(incomes[i2])).Abs())
 				}
 				sum = total3
 			}
@@ -119,13 +119,13 @@ func Gini(incomes []float64) (result float64) {
 		if v > 0 {
 			total3 := run.Real(0)
 			for i := range kernel.Range(&run, num.I(int64(len(incomes)))) {
-				total3 = total3.Sub(run.Real(kernel.At(incomes, i)))
+				total3 = total3.Sub(run.Real(incomes[i]))
 			}
 			total2 = total2.Add(total3.Times(num.I(v)))
 		}
 		total3 := run.Real(0)
 		for i := range kernel.Range(&run, num.I(int64(len(incomes)))) {
-			total3 = total3.Add(run.Real(kernel.At(incomes, i)))
+			total3 = total3.Add(run.Real(incomes[i]))
 		}
 		result = run.Float64(total2.Quo(run.IntReal(num.I(int64(len(incomes)))).Mul(run.Real(2)).Mul(total3)))
 	})
