@@ -13,6 +13,7 @@
 //
 // in model.go, liftgen writes a function Name to model_lift.go that gives the
 // same results in polynomial or logarithmic time, or it says why it cannot.
+// For a model marked //lift:exact, Name gives its posterior in closed form.
 // Packages default to the current one, as //go:generate needs.
 //
 // With -test it also writes tests that compare each twin with its source.
@@ -44,7 +45,8 @@ import (
 	"github.com/liftgen/liftgen/internal/load"
 )
 
-const usage = `Liftgen writes fast twins of the functions marked //lift:gen.
+const usage = `Liftgen writes fast twins of the functions marked //lift:gen, and closed
+forms for the posteriors of the models marked //lift:exact.
 
 Usage:
 
