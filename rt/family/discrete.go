@@ -84,8 +84,8 @@ func countMass(r *num.Run, c count, mean, lo, hi num.Real) num.Real {
 
 // betaTail returns P(X > x) if upper is set, and otherwise P(X ≤ x), for X from
 // Beta(a, b).
-func betaTail(r *num.Run, a, b, x num.Real, upper bool) num.Real {
-	lo, hi := fractionOf(r, r.Real(0)), fractionOf(r, x)
+func betaTail(r *num.Run, a, b num.Real, x fraction, upper bool) num.Real {
+	lo, hi := fractionOf(r, r.Real(0)), x
 	if upper {
 		lo, hi = hi, fractionOf(r, r.Real(1))
 	}
@@ -171,18 +171,20 @@ func (c binomial) log(r *num.Run, z num.Real) num.Real {
 func (c binomial) tail(r *num.Run, z num.Real, upper bool) num.Real {
 	switch {
 	case r.Less(z, c.n):
-		return betaTail(r, plus(r, z, 1), c.n.Sub(z), c.p, !upper)
+		return betaTail(r, plus(r, z, 1), c.n.Sub(z), fractionOf(r, c.p), !upper)
 	case upper:
 		return r.Real(0)
 	}
 	return r.Real(1)
 }
 
-type negativeBinomial struct{ r, p num.Real }
+// A negativeBinomial counts the failures before success r. It has the odds of a
+// failure, as a float64 probability near 1 would lose its complement.
+type negativeBinomial struct{ r, odds num.Real }
 
 func newNegativeBinomial(r *num.Run, p []num.Real) negativeBinomial {
 	require(r.LessEq(zero, p[0]), "NegativeBinomial's R is negative")
-	require(r.Less(zero, p[1]) && r.LessEq(p[1], r.Real(1)), "NegativeBinomial's P is not a positive probability")
+	require(r.LessEq(zero, p[1]), "NegativeBinomial's Odds is negative")
 	return negativeBinomial{p[0], p[1]}
 }
 
@@ -195,19 +197,20 @@ func negativeBinomialSum(r *num.Run, p []num.Real, m int, lo, hi num.Real) num.R
 }
 
 func (c negativeBinomial) only(r *num.Run) (num.Real, bool) {
-	return r.Real(0), r.Equal(c.r, zero) || r.Equal(c.p, r.Real(1))
+	return r.Real(0), r.Equal(c.r, zero) || r.Equal(c.odds, zero)
 }
 
 func (c negativeBinomial) biased(r *num.Run) (num.Real, count) {
-	return c.r.Mul(r.Real(1).Sub(c.p)).Quo(c.p), negativeBinomial{plus(r, c.r, 1), c.p}
+	return c.r.Mul(c.odds), negativeBinomial{plus(r, c.r, 1), c.odds}
 }
 
 func (c negativeBinomial) log(r *num.Run, z num.Real) num.Real {
+	chance := withOdds(r, c.odds)
 	ways := z.Add(c.r).Lgamma().Sub(c.r.Lgamma()).Sub(logFactorial(r, z))
-	return ways.Add(c.r.Mul(c.p.Log())).Add(z.Mul(r.Real(1).Sub(c.p).Log()))
+	return ways.Add(z.Mul(chance.x.Log())).Add(c.r.Mul(chance.rest.Log()))
 }
 
-// Z ≤ z when R+z trials have at least R successes, which is a binomial's tail.
+// Z > z when R+z trials have more than z failures, which is a binomial's tail.
 func (c negativeBinomial) tail(r *num.Run, z num.Real, upper bool) num.Real {
-	return betaTail(r, c.r, plus(r, z, 1), c.p, upper)
+	return betaTail(r, plus(r, z, 1), c.r, withOdds(r, c.odds), !upper)
 }

@@ -80,7 +80,7 @@ func TestSums(t *testing.T) {
 	for name, cases := range map[string][][]float64{
 		"Poisson":          {{0}, {1e-3}, {2.5}, {45}},
 		"Binomial":         {{0, 0.3}, {1, 0.3}, {2, 0.5}, {7, 0}, {7, 1}, {12, 0.9}, {140, 0.4}},
-		"NegativeBinomial": {{3, 1}, {1e-3, 0.4}, {1, 0.5}, {40.5, 0.6}},
+		"NegativeBinomial": {{3, 0}, {1e-3, 1.5}, {1, 1}, {40.5, 2.0 / 3}},
 	} {
 		for _, params := range cases {
 			for _, ends := range [][2]float64{{-inf, inf}, {0, 0}, {0.5, 7}, {2.2, 2.8}, {1, inf}, {-3, 35.5}, {3, 40}, {20, 90}, {70, 120}, {100, inf}} {
@@ -185,7 +185,7 @@ func TestLogIntegralBeyondFloat64(t *testing.T) {
 		{instance{"Beta", []float64{1, -1e8}, 0, 0.75}, 1e8*math.Log(4) - math.Log(1e8)},
 		{instance{"Normal", []float64{0, 1}, -inf, -1e4}, -0.5e8 - math.Log(1e4) - 1e-8},
 		{instance{"Binomial", []float64{1e6, 0.5}, 1e6 - 1, inf}, math.Log(1e6+1) - 1e6*math.Ln2},
-		{instance{"NegativeBinomial", []float64{1, 0.5}, 1e8, inf}, -1e8 * math.Ln2},
+		{instance{"NegativeBinomial", []float64{1, 1}, 1e8, inf}, -1e8 * math.Ln2},
 		{instance{"Poisson", []float64{3}, 1, 1e300}, math.Log1p(-math.Exp(-3))},
 	} {
 		assertClose(t, c.want, value(func(r *num.Run) num.Real {
@@ -226,7 +226,7 @@ func TestTraps(t *testing.T) {
 		{"Zipf", nil, 0, 1}, {"Beta", []float64{1}, 0, 1}, {"Gamma", []float64{1, inf}, 0, 1},
 		{"Uniform", nil, math.NaN(), 1}, {"Normal", []float64{0, math.NaN()}, 0, 1}, {"Normal", []float64{0, 0}, 0, 1},
 		{"StudentsT", []float64{-1}, 0, 1}, {"GeneralizedGamma", []float64{1, 1, 0}, 0, 1}, {"Poisson", []float64{-1}, 0, 1},
-		{"Binomial", []float64{2.5, 0.5}, 0, 1}, {"Binomial", []float64{2, 1.5}, 0, 1}, {"NegativeBinomial", []float64{2, 0}, 0, 1},
+		{"Binomial", []float64{2.5, 0.5}, 0, 1}, {"Binomial", []float64{2, 1.5}, 0, 1}, {"NegativeBinomial", []float64{2, -0.5}, 0, 1},
 	} {
 		err := failure(func(r *num.Run) { LogIntegral(r, c.name, r.Real(c.lo), r.Real(c.hi), reals(r, c.params...)...) })
 		assert.ErrorIs(t, err, errors.ErrUnsupported, "%v", c)

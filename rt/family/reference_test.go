@@ -106,7 +106,7 @@ var kernels = map[string]func(p []float64, z float64) float64{
 		return math.Exp(lgamma(p[0]+1)-lgamma(z+1)-lgamma(p[0]-z+1)) * math.Pow(p[1], z) * math.Pow(1-p[1], p[0]-z)
 	},
 	"NegativeBinomial": func(p []float64, z float64) float64 {
-		return math.Exp(lgamma(z+p[0])-lgamma(z+1)-lgamma(p[0])) * math.Pow(p[1], p[0]) * math.Pow(1-p[1], z)
+		return math.Exp(lgamma(z+p[0])-lgamma(z+1)-lgamma(p[0])) * math.Pow(p[1], z) / math.Pow(1+p[1], z+p[0])
 	},
 }
 

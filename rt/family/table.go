@@ -141,9 +141,9 @@ var Table = []*Family{{
 
 	LogKernel: binomialLog, Integral: binomialSum,
 }, {
-	Name: "NegativeBinomial", Ratio: "z+r", Max: inf, // C(z+R-1,z)·P^R·(1-P)^z: failures before success R
-	Params: []Param{{"R", "r"}, {"P", "1-c"}},
-	Proper: "R > 0 && P > 0", Offset: "-r*log(1-c)",
+	Name: "NegativeBinomial", Ratio: "z+r", Max: inf, // C(z+R-1,z)·Odds^z/(1+Odds)^(z+R)
+	Params: []Param{{"R", "r"}, {"Odds", "c/(1-c)"}},
+	Proper: "R > 0 && 1-c > 0", Offset: "-r*log(1-c)",
 
 	LogKernel: negativeBinomialLog, Integral: negativeBinomialSum,
 }}

@@ -77,7 +77,7 @@ func (c *component) natural() (lo, hi float64) {
 	switch p := c.Params; {
 	case c.Family == "Poisson" && p[0] == 0,
 		c.Family == "Binomial" && p[1] == 0,
-		c.Family == "NegativeBinomial" && (p[0] == 0 || p[1] == 1):
+		c.Family == "NegativeBinomial" && (p[0] == 0 || p[1] == 0):
 		return 0, 0
 	case c.Family == "Binomial" && p[1] == 1:
 		return p[0], p[0]

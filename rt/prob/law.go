@@ -28,7 +28,10 @@ import (
 //	BetaPrime         Alpha, Beta       z^(Alpha-1)·(1+z)^(-Alpha-Beta)  z ≥ 0
 //	Poisson           Lambda            Lambda^z/z!                      z = 0, 1, …
 //	Binomial          N, P              C(N,z)·P^z·(1-P)^(N-z)           z = 0, …, N
-//	NegativeBinomial  R, P              C(z+R-1,z)·(1-P)^z               z = 0, 1, …
+//	NegativeBinomial  R, Odds           C(z+R-1,z)·(Odds/(1+Odds))^z     z = 0, 1, …
+//
+// A NegativeBinomial counts the failures before success R. Odds is (1-P)/P, where P
+// is the probability of a success, so the mean is R·Odds.
 //
 // Results are within 1e-9 relatively, however far into a tail, and are infinite if
 // too large for a float64. The methods panic if the fields describe no

@@ -116,7 +116,7 @@ func TestLawQuantileAtExtremes(t *testing.T) {
 		law("Gamma", 1e8, 1e-3).moved(5, -1), law("InverseGamma", 1e-3, 1), law("StudentsT", 1), law("StudentsT", 0.01),
 		law("StudentsT", 1e8), law("LogNormal", 0, 50), law("Normal", 1e9, 1).on(1e9+40, inf), law("Normal", 0, 1e-200),
 		law("Power", 0).on(1e-300, 1e300), law("Poisson", 1e8), law("Poisson", 3).on(500, inf),
-		law("NegativeBinomial", 1e-3, 1e-8), law("Binomial", 1e8, 0.3).moved(1, -7), law("Poisson", 1e-3).moved(0, -1),
+		law("NegativeBinomial", 1e-3, 1e8), law("Binomial", 1e8, 0.3).moved(1, -7), law("Poisson", 1e-3).moved(0, -1),
 	} {
 		assertInverts(t, l)
 	}
@@ -137,12 +137,27 @@ func TestLawInTheTails(t *testing.T) {
 	assertClose(t, 0, law("Normal", 0, 1).on(-1, 1).Mean())
 	assertClose(t, 0, law("Beta", 3, 3).moved(-1, 2).Quantile(0.5))
 	assertClose(t, 0x1p-53*math.Sqrt(2*math.Pi), law("Normal", 0, 1).Quantile(0.5+0x1p-53))
-	for _, l := range []Law{law("Gamma", 2, 1), law("Poisson", 2), law("NegativeBinomial", 2, 0.5), law("Normal", 0, 1)} {
+	for _, l := range []Law{law("Gamma", 2, 1), law("Poisson", 2), law("NegativeBinomial", 2, 1), law("Normal", 0, 1)} {
 		for _, x := range []float64{1e300, inf} {
 			assert.Equal(t, []float64{0, 1, 1, 0, 0}, []float64{l.CDF(-x), l.Survival(-x), l.CDF(x), l.Survival(x), l.Prob(x)}, "%v", l)
 		}
 		assertClose(t, nan, l.CDF(nan))
 		assertClose(t, nan, l.LogProb(nan))
+	}
+}
+
+func TestNegativeBinomialAtExtremeOdds(t *testing.T) {
+	for _, odds := range []float64{1e-100, 1e-17, 1e-12, 1, 1e12, 1e17, 1e100} {
+		l, logNone := law("NegativeBinomial", 3, odds), -3*math.Log1p(odds)
+		assertClose(t, 3*odds, l.Mean(), l)
+		assertClose(t, 3*odds*(1+odds), l.Variance(), l)
+		assertClose(t, logNone, l.LogProb(0), l)
+		assertClose(t, 3*odds/(1+odds)*math.Exp(logNone), l.Prob(1), l)
+		assertClose(t, -math.Expm1(logNone), l.Survival(0), l)
+
+		geometric, logPast := law("NegativeBinomial", 1, odds), -41*math.Log1p(1/odds)
+		assertClose(t, math.Exp(logPast), geometric.Survival(40), geometric)
+		assertClose(t, -math.Expm1(logPast), geometric.CDF(40), geometric)
 	}
 }
 
@@ -172,7 +187,7 @@ func TestLawAllowsForRounding(t *testing.T) {
 }
 
 func TestDiscreteLaw(t *testing.T) {
-	l := law("NegativeBinomial", 2.5, 0.3).moved(3, -2).on(-60, 0)
+	l := law("NegativeBinomial", 2.5, 7.0/3).moved(3, -2).on(-60, 0)
 	assert.Equal(t, []float64{-59, -1}, []float64{l.Quantile(0), l.Quantile(1)})
 	sum := 0.0
 	for x := -59.0; x < 0; x += 2 {
@@ -185,7 +200,7 @@ func TestDiscreteLaw(t *testing.T) {
 
 	for _, l := range []Law{
 		{Family: "Point", Shift: 5}, law("Binomial", 5, 1), law("Binomial", 0, 0.5).moved(5, 1),
-		law("Poisson", 0).moved(5, -1), law("Poisson", 3).on(4.5, 5), law("Normal", 0, 1).moved(5, 0),
+		law("Poisson", 0).moved(5, -1), law("NegativeBinomial", 2, 0).moved(5, 1), law("Poisson", 3).on(4.5, 5), law("Normal", 0, 1).moved(5, 0),
 	} {
 		assert.Equal(t, []float64{5, 0, 0, 0, 1, 0, -inf, 5, 5}, []float64{
 			l.Mean(), l.Variance(), l.StdDev(), l.CDF(4.9), l.CDF(5), l.LogProb(5), l.LogProb(4), l.Quantile(0), l.Quantile(0.5),
