@@ -56,6 +56,23 @@ func normalIntegral(r *num.Run, p []num.Real, m int, lo, hi num.Real) num.Real {
 	return sum
 }
 
+// remoteNormalLog returns a ball around the logarithm of a normal kernel's integral,
+// if the range is far from Mu. With its near end at u and a width of w ≤ 1, in
+// units of Sigma, the integral is from w·exp(-(u+1)²/2) to exp(-u²/2).
+//
+// The ball is wider than that. It shows that the mass is nothing beside another, but
+// cannot be the whole evidence, as a prob.Law cut to such a range would be of no use.
+func remoteNormalLog(r *num.Run, p []num.Real, lo, hi num.Real) (_ num.Real, ok bool) {
+	u := standardize(r, p, lo).Max(standardize(r, p, hi).Neg())
+	logWidth := hi.Sub(lo).Quo(p[1]).Min(r.Real(1)).Log()
+	if !atLeast(u, r.Real(64)) || !finite(r, logWidth) {
+		return zero, false
+	}
+	square := u.Mul(u)
+	log := p[1].Log().Sub(half(r, square))
+	return widen(widen(log, square.LogBound()-4), logWidth.LogBound()), true
+}
+
 // gaussian returns the integral of uᵐ·exp(-u²/2) from lo to hi, for 0 ≤ lo < hi.
 // By parts, that for m > 0 is -uᵐ⁻¹·exp(-u²/2) plus m-1 times that for m-2.
 func gaussian(r *num.Run, m int, lo, hi num.Real) num.Real {

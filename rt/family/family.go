@@ -24,6 +24,11 @@ func LogIntegral(r *num.Run, name string, lo, hi num.Real, params ...num.Real) n
 	}
 	integral := f.Integral(r, params, 0, lo, hi)
 	if !isZero(integral) && integral.LogBound() < bottomless { // no precision would help
+		if name == "Normal" {
+			if log, ok := remoteNormalLog(r, params, lo, hi); ok {
+				return log
+			}
+		}
 		num.TooLarge("a tail of " + name + " is below 2^(-2^60)")
 	}
 	return integral.Log()

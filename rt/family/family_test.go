@@ -196,6 +196,22 @@ func TestLogIntegralBeyondFloat64(t *testing.T) {
 	assert.ErrorIs(t, err, rt.ErrTooLarge)
 }
 
+func TestRemoteNormalTail(t *testing.T) {
+	for _, ends := range [][2]float64{{3e9, inf}, {1e200, inf}, {-inf, -1e200}, {1e12, 1e12 + 0.5}, {-2e300, -1e300}} {
+		log := func(r *num.Run) num.Real {
+			return LogIntegral(r, "Normal", r.Real(ends[0]), r.Real(ends[1]), r.Real(0), r.Real(1))
+		}
+		assert.Zero(t, value(func(r *num.Run) num.Real { return log(r).Exp() }), "%v", ends)
+		assert.NoError(t, failure(func(r *num.Run) {
+			u := r.Real(max(ends[0], -ends[1]))
+			mills := half(r, u.Mul(u)).Add(u.Log()).Neg()
+			assert.False(t, r.Real(1).Quo(log(r).Sub(mills)).Finite(), "%v: %v misses %v", ends, log(r), mills)
+		}))
+		err := failure(func(r *num.Run) { r.RefineModel(func() { r.Float64(log(r)) }) })
+		assert.True(t, errors.Is(err, rt.ErrTooLarge) || errors.Is(err, rt.ErrOverflow), "%v: %v", ends, err)
+	}
+}
+
 // Generated code passes balls, and some are equal without being able to show it.
 func TestInexactTies(t *testing.T) {
 	ball := func(r *num.Run, x float64) num.Real {
