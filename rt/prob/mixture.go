@@ -54,12 +54,20 @@ func (m Mixture) blend() blend {
 	return b
 }
 
-// String lists the laws, as in "Mixture(0.25: Beta(1, 2), 0.75: Beta(2, 1))". Of a
-// long list it shows only the heaviest.
+// String lists the laws, as in "Mixture(0.25: Beta(1, 2), 0.75: Beta(2, 1))". Laws
+// that print alike are merged, and of a long list it shows only the heaviest.
 func (m Mixture) String() string {
-	return list("Mixture", m.Weights[:min(len(m.Weights), len(m.Laws))], func(i int) string {
-		return format(m.Weights[i]) + ": " + m.Laws[i].String()
-	})
+	var laws []string
+	var weights []float64
+	index := map[string]int{}
+	for i := range min(len(m.Weights), len(m.Laws)) {
+		law := m.Laws[i].String()
+		if _, ok := index[law]; !ok {
+			index[law], laws, weights = len(laws), append(laws, law), append(weights, 0)
+		}
+		weights[index[law]] += m.Weights[i]
+	}
+	return list("Mixture", weights, func(i int) string { return format(weights[i]) + ": " + laws[i] })
 }
 
 // list prints the items with the greatest weights, in their own order.

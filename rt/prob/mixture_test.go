@@ -71,6 +71,14 @@ func TestMixtureOfDistantLaws(t *testing.T) {
 	assertClose(t, inf, light.Variance())
 }
 
+func TestMixtureStringMergesEqualLaws(t *testing.T) {
+	m := Mixture{[]float64{0.125, 0.25, 0.125, 0.25, 0.25}, []Law{
+		{Family: "Point"}, law("Gamma", 2, 1), law("Normal", 0, 1).moved(0, 0), {Family: "Point", Shift: 1}, law("Gamma", 2, 1),
+	}}
+	assert.Equal(t, "Mixture(0.25: Point(0), 0.5: Gamma(2, 1), 0.25: Point(1))", m.String())
+	assert.Equal(t, []float64{0.125, 0.25, 0.125, 0.25, 0.25}, m.Weights)
+}
+
 func TestMixturePanics(t *testing.T) {
 	for _, weights := range [][]float64{nil, {0}, {-1}, {nan}, {1, 1}} {
 		assert.Panics(t, func() { Mixture{weights, []Law{law("Uniform")}}.Mean() }, "%v", weights)
