@@ -93,7 +93,9 @@ func compare(model, closedForm any, args []reflect.Value, runs int) error {
 	for seed := range uint64(runs) {
 		trace := prob.NewTrace(seed)
 		result, panicked := call(model, slices.Insert(slices.Clone(args), at, reflect.ValueOf(trace)))
-		if panicked != nil {
+		if panicked != nil && err != nil { // a run goes on after its evidence has failed
+			return fmt.Errorf("%w: %w, and the model panics: %v", errInconclusive, err, panicked)
+		} else if panicked != nil {
 			return fmt.Errorf("the model panics, and the closed form does not: %v", panicked)
 		}
 		if s.add(trace.LogWeight(), result[0]); int(seed) == runs/10 && len(s.results) == 0 {

@@ -83,7 +83,12 @@ type cumulative interface{ CDF(float64) float64 }
 
 // quantiles compares a CDF with the sample's at a few of that's quantiles. Unlike a
 // mean, those have a normal error whatever the tails are.
-func quantiles(name string, dist cumulative, results []reflect.Value, shares []float64, effective float64) error {
+func quantiles(name string, dist cumulative, results []reflect.Value, shares []float64, effective float64) (err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			err = fmt.Errorf("%s is %v, whose CDF panics: %v", name, dist, panicked)
+		}
+	}()
 	xs := make([]float64, len(results))
 	for i, r := range results {
 		switch {
