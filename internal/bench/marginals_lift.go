@@ -38,7 +38,7 @@ func Blame(failure []float64, most int) (result []float64) {
 				}
 				ok := total
 				if !ok {
-					f := run.Real(kernel.At(failure, node)).Finite()
+					f := run.Real(failure[node]).Finite()
 					ok = !f
 				}
 				total = ok
@@ -135,7 +135,7 @@ func Outage(failure []float64, most int) (lost float64) {
 			}
 			ok := total
 			if !ok {
-				f := run.Real(kernel.At(failure, node)).Finite()
+				f := run.Real(failure[node]).Finite()
 				ok = !f
 			}
 			total = ok

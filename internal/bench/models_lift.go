@@ -35,7 +35,7 @@ func Coin(heads []bool) (posterior prob.Exact[distuv.Beta], err error) {
 		var count int64
 		for lo, hi := range kernel.Stretches(&run, num.I(int64(len(heads)))) {
 			for i := lo; i < hi; i++ {
-				count += kernel.Count(kernel.At(heads, i))
+				count += kernel.Count(heads[i])
 			}
 		}
 		v := run.IntReal(num.I(count))
@@ -85,7 +85,7 @@ func FailureRate(history []Period) (posterior prob.Exact[distuv.Gamma], err erro
 		for lo, hi := range kernel.Batches(&run, num.I(int64(len(history)))) {
 			var batch, batch2, batch3, batch4, batch5, batch6, batch7, batch8 float64
 			for i := lo; i < hi; i++ {
-				v := kernel.At(history, i)
+				v := history[i]
 				if !(0.0 <= v.Hours) {
 					found = true
 				}
@@ -124,7 +124,7 @@ func FailureRate(history []Period) (posterior prob.Exact[distuv.Gamma], err erro
 		if found {
 			total := math.Inf(-1)
 			for i := range kernel.Range(&run, num.I(int64(len(history)))) {
-				v := kernel.At(history, i)
+				v := history[i]
 				if !(0.0 <= v.Hours) {
 					total = max(total, v.Hours)
 				}
@@ -141,7 +141,7 @@ func FailureRate(history []Period) (posterior prob.Exact[distuv.Gamma], err erro
 			sumLogHoursFailures := run.Real(0)
 			sumLgammaFailures := run.Real(0)
 			for i := range kernel.Range(&run, num.I(int64(len(history)))) {
-				v := kernel.At(history, i)
+				v := history[i]
 				failures2 := run.Real(v.Failures)
 				hours := run.Real(v.Hours)
 				sumFailures, sumHours, sumLogHoursFailures, sumLgammaFailures = sumFailures.Add(failures2), sumHours.Add(hours), sumLogHoursFailures.Add(hours.Log().TimesCount(failures2)), sumLgammaFailures.Add(failures2.Add(run.Real(1)).Lgamma())
@@ -184,12 +184,12 @@ func FailureRate(history []Period) (posterior prob.Exact[distuv.Gamma], err erro
 			if total {
 				break
 			}
-			total = total || !(math.Abs(kernel.At(history, i).Hours) <= math.MaxFloat64)
+			total = total || !(math.Abs(history[i].Hours) <= math.MaxFloat64)
 		}
 		if total {
 			total2 := math.Inf(-1)
 			for i := range kernel.Range(&run, num.I(int64(len(history)))) {
-				v := kernel.At(history, i)
+				v := history[i]
 				if !(math.Abs(v.Hours) <= math.MaxFloat64) {
 					total2 = max(total2, v.Hours)
 				}
@@ -202,7 +202,7 @@ func FailureRate(history []Period) (posterior prob.Exact[distuv.Gamma], err erro
 			if total2 {
 				break
 			}
-			total2 = total2 || !(math.Abs(kernel.At(history, i).Failures) <= math.MaxFloat64)
+			total2 = total2 || !(math.Abs(history[i].Failures) <= math.MaxFloat64)
 		}
 		if !total2 {
 			if run.Equal(logEvidence, run.Real(math.Inf(-1))) {
@@ -214,7 +214,7 @@ func FailureRate(history []Period) (posterior prob.Exact[distuv.Gamma], err erro
 		}
 		total3 := math.Inf(-1)
 		for i := range kernel.Range(&run, num.I(int64(len(history)))) {
-			v := kernel.At(history, i)
+			v := history[i]
 			if !(math.Abs(v.Failures) <= math.MaxFloat64) {
 				total3 = max(total3, v.Failures)
 			}
@@ -349,7 +349,7 @@ func Filter(seen []float64) (posterior prob.Exact[distuv.Normal], err error) {
 			if total {
 				break
 			}
-			total = total || !(math.Abs(kernel.At(seen, i)) <= math.MaxFloat64)
+			total = total || !(math.Abs(seen[i]) <= math.MaxFloat64)
 		}
 		if !total {
 			if run.Equal(logEvidence, run.Real(math.Inf(-1))) {
@@ -361,7 +361,7 @@ func Filter(seen []float64) (posterior prob.Exact[distuv.Normal], err error) {
 		}
 		total2 := math.Inf(-1)
 		for i := range kernel.Range(&run, num.I(int64(len(seen)))) {
-			v9 := kernel.At(seen, i)
+			v9 := seen[i]
 			if !(math.Abs(v9) <= math.MaxFloat64) {
 				total2 = max(total2, v9)
 			}
@@ -384,7 +384,7 @@ func Greatest(seen []float64) (posterior prob.Exact[distuv.Pareto], err error) {
 		extreme := math.Inf(-1)
 		for lo, hi := range kernel.Stretches(&run, num.I(int64(len(seen)))) {
 			for i := lo; i < hi; i++ {
-				v := kernel.At(seen, i)
+				v := seen[i]
 				if v < 0.0 {
 					found = true
 				}
@@ -412,7 +412,7 @@ func Greatest(seen []float64) (posterior prob.Exact[distuv.Pareto], err error) {
 			if total {
 				break
 			}
-			total = total || !(math.Abs(kernel.At(seen, i)) <= math.MaxFloat64)
+			total = total || !(math.Abs(seen[i]) <= math.MaxFloat64)
 		}
 		if !total {
 			if run.Equal(logEvidence, run.Real(math.Inf(-1))) {
@@ -424,7 +424,7 @@ func Greatest(seen []float64) (posterior prob.Exact[distuv.Pareto], err error) {
 		}
 		total2 := math.Inf(-1)
 		for i := range kernel.Range(&run, num.I(int64(len(seen)))) {
-			v2 := kernel.At(seen, i)
+			v2 := seen[i]
 			if !(math.Abs(v2) <= math.MaxFloat64) {
 				total2 = max(total2, v2)
 			}
@@ -464,7 +464,7 @@ func Level(sigma float64, seen []float64) (posterior prob.Exact[distuv.Normal], 
 			for lo, hi := range kernel.Batches(&run, num.I(int64(len(seen)))) {
 				var batch, batch2 float64
 				for i := lo; i < hi; i++ {
-					v4 := kernel.At(seen, i) - v3
+					v4 := seen[i] - v3
 					batch += v4
 					batch2 += v4 * v4
 				}
@@ -476,7 +476,7 @@ func Level(sigma float64, seen []float64) (posterior prob.Exact[distuv.Normal], 
 			sumSeen := run.Real(0)
 			sumSeenSeen := run.Real(0)
 			for i := range kernel.Range(&run, num.I(int64(len(seen)))) {
-				y := run.Real(kernel.At(seen, i))
+				y := run.Real(seen[i])
 				sumSeen, sumSeenSeen = sumSeen.Add(y), sumSeenSeen.Add(y.Mul(y))
 			}
 			sums = tuple{sumSeen, sumSeenSeen}
@@ -501,7 +501,7 @@ func Level(sigma float64, seen []float64) (posterior prob.Exact[distuv.Normal], 
 			if total {
 				break
 			}
-			total = total || !(math.Abs(kernel.At(seen, i)) <= math.MaxFloat64)
+			total = total || !(math.Abs(seen[i]) <= math.MaxFloat64)
 		}
 		if !total {
 			if run.Equal(logEvidence, run.Real(math.Inf(-1))) {
@@ -513,7 +513,7 @@ func Level(sigma float64, seen []float64) (posterior prob.Exact[distuv.Normal], 
 		}
 		total2 := math.Inf(-1)
 		for i := range kernel.Range(&run, num.I(int64(len(seen)))) {
-			v6 := kernel.At(seen, i)
+			v6 := seen[i]
 			if !(math.Abs(v6) <= math.MaxFloat64) {
 				total2 = max(total2, v6)
 			}
@@ -544,7 +544,7 @@ func Precision(seen []float64) (posterior prob.Exact[distuv.Gamma], err error) {
 			for lo, hi := range kernel.Batches(&run, num.I(int64(len(seen)))) {
 				var batch, batch2 float64
 				for i := lo; i < hi; i++ {
-					v2 := kernel.At(seen, i) - v
+					v2 := seen[i] - v
 					batch += v2
 					batch2 += v2 * v2
 				}
@@ -556,7 +556,7 @@ func Precision(seen []float64) (posterior prob.Exact[distuv.Gamma], err error) {
 			sumSeenSeen := run.Real(0)
 			sumSeen := run.Real(0)
 			for i := range kernel.Range(&run, num.I(int64(len(seen)))) {
-				y := run.Real(kernel.At(seen, i))
+				y := run.Real(seen[i])
 				sumSeenSeen, sumSeen = sumSeenSeen.Add(y.Mul(y)), sumSeen.Add(y)
 			}
 			sums = tuple{sumSeenSeen, sumSeen}
@@ -599,7 +599,7 @@ func Precision(seen []float64) (posterior prob.Exact[distuv.Gamma], err error) {
 			if total {
 				break
 			}
-			total = total || !(math.Abs(kernel.At(seen, i)) <= math.MaxFloat64)
+			total = total || !(math.Abs(seen[i]) <= math.MaxFloat64)
 		}
 		if !total {
 			if run.Equal(logEvidence, run.Real(math.Inf(-1))) {
@@ -611,7 +611,7 @@ func Precision(seen []float64) (posterior prob.Exact[distuv.Gamma], err error) {
 		}
 		total2 := math.Inf(-1)
 		for i := range kernel.Range(&run, num.I(int64(len(seen)))) {
-			v4 := kernel.At(seen, i)
+			v4 := seen[i]
 			if !(math.Abs(v4) <= math.MaxFloat64) {
 				total2 = max(total2, v4)
 			}
@@ -665,7 +665,7 @@ func Slope(x, y []float64) (posterior prob.Exact[distuv.Normal], err error) {
 				sumXY := run.Real(0)
 				sumYY := run.Real(0)
 				for i := range kernel.Range(&run, num.I(int64(len(x)))) {
-					v6 := run.Real(kernel.At(x, i))
+					v6 := run.Real(x[i])
 					v7 := run.Real(kernel.At(y, i))
 					sumX, sumXX, sumY, sumXY, sumYY = sumX.Add(v6), sumXX.Add(v6.Mul(v6)), sumY.Add(v7), sumXY.Add(v6.Mul(v7)), sumYY.Add(v7.Mul(v7))
 				}
@@ -681,7 +681,7 @@ func Slope(x, y []float64) (posterior prob.Exact[distuv.Normal], err error) {
 			for lo, hi := range kernel.Batches(&run, num.I(int64(len(x)))) {
 				var batch, batch2, batch3, batch4, batch5 float64
 				for i := lo; i < hi; i++ {
-					v8 := kernel.At(x, i) - v6
+					v8 := x[i] - v6
 					batch += v8
 					batch2 += v8 * v8
 					v9 := kernel.At(y, i) - v7
@@ -770,12 +770,12 @@ func Slope(x, y []float64) (posterior prob.Exact[distuv.Normal], err error) {
 			if total {
 				break
 			}
-			total = total || !run.Real(kernel.At(x, i)).Add(run.Real(1)).Finite()
+			total = total || !run.Real(x[i]).Add(run.Real(1)).Finite()
 		}
 		if total {
 			total2 := run.Real(math.Inf(-1))
 			for i := range kernel.Range(&run, num.I(int64(len(x)))) {
-				sum3 := run.Real(kernel.At(x, i)).Add(run.Real(1))
+				sum3 := run.Real(x[i]).Add(run.Real(1))
 				if !sum3.Finite() {
 					total2 = total2.Max(sum3)
 				}
@@ -825,7 +825,7 @@ func WaitingRate(waits []float64) (posterior prob.Exact[distuv.Gamma], err error
 		for lo, hi := range kernel.Batches(&run, num.I(int64(len(waits)))) {
 			var batch, batch2 float64
 			for i := lo; i < hi; i++ {
-				v := kernel.At(waits, i)
+				v := waits[i]
 				if v < 0.0 {
 					found = true
 				}
@@ -842,7 +842,7 @@ func WaitingRate(waits []float64) (posterior prob.Exact[distuv.Gamma], err error
 			} else {
 				sumWaits := run.Real(0)
 				for i := range kernel.Range(&run, num.I(int64(len(waits)))) {
-					sumWaits = sumWaits.Add(run.Real(kernel.At(waits, i)))
+					sumWaits = sumWaits.Add(run.Real(waits[i]))
 				}
 				sums = sumWaits
 			}
@@ -875,7 +875,7 @@ func WaitingRate(waits []float64) (posterior prob.Exact[distuv.Gamma], err error
 			if total {
 				break
 			}
-			total = total || !(math.Abs(kernel.At(waits, i)) <= math.MaxFloat64)
+			total = total || !(math.Abs(waits[i]) <= math.MaxFloat64)
 		}
 		if !total {
 			if run.Equal(logEvidence, run.Real(math.Inf(-1))) {
@@ -887,7 +887,7 @@ func WaitingRate(waits []float64) (posterior prob.Exact[distuv.Gamma], err error
 		}
 		total2 := math.Inf(-1)
 		for i := range kernel.Range(&run, num.I(int64(len(waits)))) {
-			v := kernel.At(waits, i)
+			v := waits[i]
 			if !(math.Abs(v) <= math.MaxFloat64) {
 				total2 = max(total2, v)
 			}

@@ -102,6 +102,14 @@ func (s *solver) try(m move) (t *term.Term, why obstacle) {
 	return m(), nil
 }
 
+// quietly makes a move that explain is not to show. It returns nil if that fails.
+func (s *solver) quietly(m move) *term.Term {
+	steps := len(s.steps)
+	t, _ := s.try(m)
+	s.steps = s.steps[:steps]
+	return t
+}
+
 // maxFailures bounds the search. Models that have a closed form need a few dozen.
 const maxFailures = 600
 

@@ -41,6 +41,7 @@ type Dir struct {
 	importPath     string
 	sources, tests bool      // whether those files have directives
 	models         []stubbed // the files whose stubs have yet to get their types
+	refusals       []error   // of the models in those
 }
 
 // An Excluded file has directives, and build constraints that do not hold.
@@ -89,7 +90,7 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 
 	config.Mode |= packages.NeedCompiledGoFiles | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile |
 		packages.NeedModule | packages.NeedForTest | packages.NeedTypesSizes
-	pkgs, err := loadWithStubs(config, dirs, annotated)
+	pkgs, dependencies, err := loadWithStubs(config, dirs, annotated)
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +98,9 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 		i := slices.IndexFunc(dirs, func(d *Dir) bool { return d.importPath == pkg.ID || d.importPath == pkg.ForTest })
 		if tests := pkg.ForTest != ""; i >= 0 && (tests && dirs[i].tests || !tests && dirs[i].sources) {
 			checked, errs := check(pkg, config.Overlay)
+			if len(errs) > 0 {
+				errs = append(refusalsBehind(pkg, dependencies), errs...)
+			}
 			if dirs[i].Errors = append(dirs[i].Errors, errs...); len(errs) == 0 {
 				dirs[i].Packages = append(dirs[i].Packages, Package{checked, tests})
 			}
@@ -107,11 +111,10 @@ func Dirs(tags string, patterns ...string) ([]*Dir, error) {
 
 // loadWithStubs loads packages. If a dependency in the user's modules does not
 // compile, its own twins may be at fault, since go generate may not have reached
-// it yet. Then it gets stubs too.
-func loadWithStubs(config *packages.Config, scanned []*Dir, paths []string) ([]*packages.Package, error) {
-	pkgs, err := packages.Load(config, paths...)
-	if err != nil {
-		return nil, err
+// it yet. Then it gets stubs too, and is among the dependencies.
+func loadWithStubs(config *packages.Config, scanned []*Dir, paths []string) (pkgs []*packages.Package, dependencies []*Dir, err error) {
+	if pkgs, err = packages.Load(config, paths...); err != nil {
+		return nil, nil, err
 	}
 	var more []string
 	broken := false
@@ -123,16 +126,16 @@ func loadWithStubs(config *packages.Config, scanned []*Dir, paths []string) ([]*
 	if broken {
 		listed, err := list(config, more)
 		if err != nil {
-			return pkgs, nil // their own errors say more
+			return pkgs, nil, nil // their own errors say more
 		}
 		for _, pkg := range listed {
-			scanned = append(slices.Clip(scanned), scan(pkg, config.Overlay))
+			dependencies = append(dependencies, scan(pkg, config.Overlay))
 		}
 	}
-	for ; err == nil && (broken || solveImported(pkgs, scanned, config.Overlay)); broken = false {
+	for ; err == nil && (broken || solveImported(pkgs, slices.Concat(scanned, dependencies), config.Overlay)); broken = false {
 		pkgs, err = packages.Load(config, paths...)
 	}
-	return pkgs, err
+	return pkgs, dependencies, err
 }
 
 // check type-checks pkg against the export data of its imports.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,6 +73,18 @@ func resultType(results map[int]types.Type, line int) string {
 
 func isUnsolved(err error) bool { return strings.HasSuffix(err.Error(), "undefined: "+unsolved) }
 
+func isUnbuilt(p *packages.Package) bool { return p.ExportFile == "" && p.PkgPath != "unsafe" }
+
+// refusalsBehind returns why models that pkg imports have no type, which may be why it has errors.
+func refusalsBehind(pkg *packages.Package, dirs []*Dir) (all []error) {
+	for p := range packages.Postorder([]*packages.Package{pkg}) {
+		if i := slices.IndexFunc(dirs, func(d *Dir) bool { return d.Path == p.Dir }); i >= 0 {
+			all = append(all, dirs[i].refusals...)
+		}
+	}
+	return all
+}
+
 // solveImported gives real types to the stubs of the packages that others import, as far
 // as their own imports have compiled. It reports whether there were any.
 func solveImported(pkgs []*packages.Package, dirs []*Dir, overlay map[string][]byte) (solved bool) {
@@ -87,17 +100,24 @@ func solveImported(pkgs []*packages.Package, dirs []*Dir, overlay map[string][]b
 			continue
 		}
 		checked, errs := check(p, overlay)
-		if len(errs) > 0 {
+		if len(errs) > 0 && slices.ContainsFunc(slices.Collect(maps.Values(p.Imports)), isUnbuilt) {
 			continue
 		}
 		dirs[i].models = slices.DeleteFunc(dirs[i].models, func(s stubbed) bool {
 			results := map[int]types.Type{}
+			if len(errs) > 0 { // so that its importers are told of those errors, and not of the stubs
+				overlay[s.path], solved = s.text(results), true
+				return true
+			}
 			files := lift.Files(checked, lift.Options{Only: func(path string) bool { return path == s.path }})
 			for _, f := range files {
 				for _, twin := range f.Twins {
 					if twin.Verb == lift.Exact {
 						results[checked.Fset.Position(twin.Pos).Line] = twin.Signature.Results().At(0).Type()
 					}
+				}
+				for _, d := range f.Diagnostics {
+					dirs[i].refusals = append(dirs[i].refusals, types.Error{Fset: checked.Fset, Pos: d.Pos, Msg: d.Message})
 				}
 				overlay[s.path], solved = s.text(results), true
 			}
