@@ -118,7 +118,9 @@ func (s *solver) asWorlds(fs []factor, p plate) ([]factor, []*term.Term) {
 	for _, x := range p.members {
 		l := s.latents[x]
 		domain := s.Population(term.Subsets, p.size)
-		if size := s.greatestSize(x); x.Kind() == term.Int && size != nil {
+		if size := s.greatestSize(x); x.Kind() == term.Int && size != nil && size.Op != term.Const && l.prior != nil && l.prior.Text == copied {
+			s.refuse(l.site, "the values of %s in all turns are read together, and it has more with each turn", l.name)
+		} else if x.Kind() == term.Int && size != nil {
 			domain = s.Assignments(p.size, size)
 		} else if x.Kind() != term.Bool {
 			s.refuse(l.site, "the draws of %s are added up, and have no end of values", l.name)

@@ -107,6 +107,13 @@ func (s *solver) outOfLoop(fs []factor, draws []*term.Term, x *term.Term, dead d
 		}
 		isChain = isChain || loose > 1
 	}
+	if i := slices.IndexFunc(fs, func(f factor) bool { return isMixture(f) && f.uses(x) && holds(f.weight, term.Exists) }); i >= 0 {
+		return s.distribute(fs, i, draws, func(fs []factor) *term.Term { return s.solve(fs, draws) })
+	} else if extra := s.extraTurn(own, p); extra != nil && slices.ContainsFunc(own, func(f factor) bool { return addsUp(f, p.members...) }) {
+		s.refuse(s.Site, "the draws of %s are added up, and a draw ends their loop", s.latents[x].name)
+	} else if extra != nil {
+		named, isChain = extra, false
+	}
 	switch {
 	case isAddedUp(own, x):
 		return s.outOfTotals(fs, draws, p)
@@ -128,6 +135,21 @@ func (s *solver) outOfLoop(fs []factor, draws []*term.Term, x *term.Term, dead d
 		rest = append(rest, s.factors(s.weight(factor{slices.Insert(slices.Clone(f.over), 0, turn.index), f.when, f.weight}))...)
 	}
 	return s.search(append(rest, turn.outside...), without(draws, p.members...), dead)
+}
+
+// extraTurn returns a turn in which a member is drawn and that may be none of the
+// plate's, as the one that ends a loop is. It returns nil if there is none.
+func (s *solver) extraTurn(fs []factor, p plate) *term.Term {
+	for _, f := range fs {
+		if op := f.weight.Op; p.size == nil || op != term.Draws && op != term.Exists || f.weight.Args[0].Op != term.Drawn {
+			continue
+		}
+		draw := f.weight.Args[0]
+		if turn := draw.Args[1]; slices.Contains(p.members, draw.Args[0]) && !turn.Uses(f.over...) && s.Decide(s.InRange(turn, p.size), f.when) != s.True {
+			return turn
+		}
+	}
+	return nil
 }
 
 // solveEachTurn returns the moves that take a member out by an equation that every turn has.
@@ -306,7 +328,9 @@ func (s *solver) unrollLoop(fs []factor, draws []*term.Term) []move {
 			continue
 		}
 		if n, ok := size.Int64(); ok && n <= maxUnrolled {
-			return []move{func() *term.Term { return s.unrolled(fs, draws, s.plateOf(fs, draws, x), n) }}
+			if p := s.plateOf(fs, draws, x); s.extraTurn(fs, p) == nil {
+				return []move{func() *term.Term { return s.unrolled(fs, draws, p, n) }}
+			}
 		}
 	}
 	return nil

@@ -146,3 +146,56 @@ func bursts(t *prob.Trace, counts, rates []float64, next [][]float64) int {
 	}
 	return state
 }
+
+//lift:exact ThreeRunning // distuv.Bernoulli
+func threeRunning(t *prob.Trace, n int, p float64) bool {
+	run := 0
+	for range n {
+		if t.Flip(p) {
+			run++
+		} else {
+			run = 0
+		}
+		if run == 3 {
+			return true
+		}
+	}
+	return false
+}
+
+//lift:exact Second // prob.Categorical
+func second(t *prob.Trace, n int) int {
+	k := 0
+	for i := range n {
+		if t.Flip(0.4) {
+			k++
+		}
+		if k == 2 {
+			return i
+		}
+	}
+	return n
+}
+
+//lift:exact Twice // distuv.Bernoulli
+func twice(t *prob.Trace, n int) bool {
+	last := false
+	for range n {
+		h := t.Flip(0.6)
+		if h && last {
+			return true
+		}
+		last = h
+	}
+	return false
+}
+
+//lift:exact Accept // prob.Mixture
+func accept(t *prob.Trace, n int) float64 {
+	for range n {
+		if x := t.Draw(normal(0, 1)); x > 0.5 {
+			return x
+		}
+	}
+	return 0
+}

@@ -76,3 +76,10 @@ func TestOnlyStatesThatOccurCount(t *testing.T) {
 		})
 	}
 }
+
+func TestTheTurnThatEndsALoopIsDrawn(t *testing.T) {
+	check.Of(ThreeRunning(6, 0.5)).Is(t, 20.0/64, unknown, 0)
+	check.Of(Twice(3)).Is(t, 0.36+0.4*0.36, unknown, 0)
+	probtest.Agree(t, second, Second, 6)
+	probtest.Agree(t, accept, Accept, 3)
+}
