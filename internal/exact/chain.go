@@ -23,13 +23,19 @@ type chain struct {
 // outOfChain takes out a plate whose turns read the one before, and then the other draws.
 func (s *solver) outOfChain(fs []factor, draws []*term.Term, p plate) *term.Term {
 	some, others := s.Less(s.Int(0), p.size), without(draws, p.members...)
+	where := func(c *term.Term) []factor {
+		return append(s.assume(fs, c), s.flatten(s.forbid(s.And(s.Bool(c.Uses(others...)), s.Not(c))))...)
+	}
 	none := s.Never
 	if some != s.True {
-		own, rest := partition(s.assume(fs, s.Not(some)), using(p.members...))
+		own, rest := partition(where(s.Not(some)), using(p.members...))
 		own, data := partition(s.open(own), using(p.members...))
 		none = s.solve(slices.Concat(rest, data, s.turnOf(own, p).outside), others)
 	}
-	return s.If(some, s.passMessage(s.assume(fs, some), others, p), none)
+	if some.Uses(others...) { // a draw ends the loop
+		return s.mix(s.passMessage(where(some), others, p), none)
+	}
+	return s.If(some, s.passMessage(where(some), others, p), none)
 }
 
 // passMessage is outOfChain for a plate that has a turn.

@@ -49,7 +49,7 @@ func (s *solver) solveModel(m *term.Model, options Options) Solution {
 			s.safe = s.And(s.safe, s.Not(c))
 		}
 	}
-	fs := s.factors(s.decide(s.Add(score, prepare(s.weight(p.extra...)))))
+	fs := s.drawnOnce(s.factors(s.decide(s.Add(score, prepare(s.weight(p.extra...))))))
 	checks, unchecked := s.checks(fs)
 	fs = s.rewrite(fs, s.Rewriter(func(t *term.Term, _ func(*term.Term) *term.Term) *term.Term {
 		if t.Op == term.Given {
@@ -70,11 +70,30 @@ func (s *solver) solveModel(m *term.Model, options Options) Solution {
 	s.Site = top
 	r := s.newResults(dist.Type.Go, options.Position)
 	body := s.OrPanic(s.inSomeRun(faults, fs), r.checked(checks, evidence, dist))
-	solution := Solution{Source: &term.Source{Params: m.Params, Body: s.lower(body), Tables: m.Tables, Nests: m.Nests}, Result: r.exact}
+	if body = s.lower(body); s.isLatent(body) || holds(body, term.Exists, term.Draws, term.Observes, term.Given, term.Drawn) {
+		s.refuse(top, "which draws are made depends on other draws in a way that liftgen cannot follow")
+	}
+	solution := Solution{Source: &term.Source{Params: m.Params, Body: body, Tables: m.Tables, Nests: m.Nests}, Result: r.exact}
 	if options.Explain {
 		solution.Sections = s.sections()
 	}
 	return solution
+}
+
+// drawnOnce joins the copies of a statement that a loop has for each way in which it ends.
+// Apart, they would make whether a draw is made seem to depend on its own value.
+func (s *solver) drawnOnce(fs []factor) (all []factor) {
+	for _, f := range fs {
+		i := slices.IndexFunc(all, func(g factor) bool {
+			return isStatement(f) && f.weight == g.weight && slices.Equal(f.over, g.over) && s.And(f.when, g.when) == s.False
+		})
+		if i >= 0 {
+			all[i].when = s.Or(all[i].when, f.when)
+		} else {
+			all = append(all, f)
+		}
+	}
+	return all
 }
 
 // inSomeRun returns the panics that any run of the model meets.

@@ -48,6 +48,8 @@ func (p *preparer) rule(t *term.Term, prepare func(*term.Term) *term.Term) *term
 	case t.Op == term.Weighs:
 		p.reweighed = true
 		return p.reweigh(t.Site, prepare(t.Args[0]))
+	case t.Op == term.Min && t.Kind() == term.Int && p.lastTurnIn(t) != nil:
+		return p.lastTurnIn(t)
 	case t.Op == term.Survives:
 		return density.Of(p.Algebra, p.Map(t, prepare)).Survival()
 	case t.Op == term.Draws:
@@ -60,6 +62,32 @@ func (p *preparer) rule(t *term.Term, prepare func(*term.Term) *term.Term) *term
 		}
 	case t.Op == term.Fold && t.Kind() == term.Real && t.Monoid == term.Add && p.isLatent(t) && p.asWhole(t.Args[1]) != nil:
 		return p.AsReal(prepare(p.Fold(sum, t.Vars[0], p.asWhole(t.Args[1]))))
+	}
+	return nil
+}
+
+// lastTurnIn returns the draw that says when a loop ends, if t is that or else the
+// loop's whole length. The draw is never more than that. Otherwise it returns nil.
+func (p *preparer) lastTurnIn(t *term.Term) *term.Term {
+	if len(t.Args) != 2 {
+		return nil
+	}
+	for i, early := range t.Args {
+		most := t.Args[1-i]
+		if early.Op != term.If {
+			continue
+		}
+		ends, last, never := early.Args[0], early.Args[1], early.Args[2]
+		if last.Op == term.Empty {
+			ends, last, never = p.Not(ends), never, last
+		}
+		l := p.latents[variableOf(last)]
+		if l == nil || l.prior == nil || l.prior.Text != term.TurnsBelow || l.prior.Args[1] != p.Plus(most, 1) || never.Op != term.Empty {
+			continue
+		}
+		if slices.ContainsFunc(append(slices.Clip(most.Args), most), func(n *term.Term) bool { return n.Kind() == term.Int && p.Size(n) == most && ends == p.Less(last, n) }) {
+			return last
+		}
 	}
 	return nil
 }
@@ -95,6 +123,9 @@ func (p *preparer) unwound(loop *term.Term, which int) *term.Term {
 	n := p.Size(loop.Args[0].Args[0])
 	if stop != p.False {
 		n = p.Turn(term.Min, loop.Vars[0], stop)
+	}
+	if n.Op == term.Min {
+		n = cmp.Or(p.lastTurnIn(n), n)
 	}
 	if which == 0 {
 		return n

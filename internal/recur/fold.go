@@ -109,6 +109,9 @@ func (s *solver) solveWith(f fold, r recurrence) func(n *term.Term) *term.Term {
 		if r.old.Kind() == term.Real {
 			after = s.absorbing(f, r, c)
 		}
+	case c.by != nil && (f.Op != term.Invalid || s.Assume(c.by, c.resets).Uses(s.index)) &&
+		term.Find(c.resets, s.index, func(t *term.Term) bool { return t.Op == term.Drawn }) != nil:
+		return nil // a model's chain can be solved, and a random last turn cannot
 	default:
 		after = s.lastWrite(f, r, c)
 	}
