@@ -29,7 +29,7 @@ func (s *solver) sumOut(fs []factor, x *term.Term, again task) *term.Term {
 		log := s.Join(s.Expand(s.plainly(s.weight(weights...)), x))
 		m = s.discreteFit(s.sizedWhere(s.Not(s.dead(forbidding)))(log), x, support)
 	}
-	if m == nil || loop != nil && s.proper(m) == s.False || isFinite && m.env["n"] == nil && x == s.result {
+	if m == nil || m.env["r"] != nil && s.Same(m.env["c"], s.One) || loop != nil && s.proper(m) == s.False || isFinite && m.env["n"] == nil && x == s.result {
 		return s.withoutFamily(fs, x, loop, again)
 	}
 	closed := s.Add(s.weight(support.rest...), s.mass(m, x))

@@ -36,7 +36,10 @@ func (s *solver) integrate(fs []factor, x *term.Term, again task) *term.Term {
 	for _, f := range support.unsolved {
 		atoms := slices.DeleteFunc(term.Atoms(f.when), func(atom *term.Term) bool { return !atom.Uses(x) })
 		if !f.inLoop() && len(atoms) == 1 {
-			if spelt := s.asInterval(fs, atoms[0], x); spelt != nil {
+			isInner := func(t *term.Term) bool { return t != atoms[0] && isInequality(t) && s.isFree(t, atoms[0]) }
+			if inner := term.Find(atoms[0], x, isInner); inner != nil {
+				return s.branch(fs, inner, []*term.Term{x}, again)
+			} else if spelt := s.asInterval(fs, atoms[0], x); spelt != nil {
 				return again(spelt)
 			}
 		}

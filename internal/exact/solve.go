@@ -352,7 +352,7 @@ func (s *solver) nameComparison(fs []factor, draws []*term.Term) (moves []move) 
 	var test *term.Term
 	for _, f := range fs {
 		for _, atom := range term.Atoms(f.when) {
-			if test == nil && !f.inLoop() && isInequality(atom) && len(without(s.continuousIn(atom), s.result)) > 1 && atom.Uses(draws...) {
+			if test == nil && !f.inLoop() && isInequality(atom) && atom.Args[0].Kind() == term.Real && len(without(s.continuousIn(atom), s.result)) > 1 && atom.Uses(draws...) {
 				test = atom
 			}
 		}
@@ -377,7 +377,7 @@ func (s *solver) nameComparison(fs []factor, draws []*term.Term) (moves []move) 
 		}
 	}
 	x, y := test.Args[0], test.Args[1]
-	if s.Sign(x) > 0 && s.Sign(y) > 0 {
+	if s.Sign(x) > 0 && s.Sign(y) > 0 && !s.IsZero(y) {
 		moves = append(moves, named("ratio", s.Ratio(x, y), s.One))
 	}
 	return append(moves, named("difference", s.Minus(x, y), s.Zero))

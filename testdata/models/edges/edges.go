@@ -199,3 +199,26 @@ func accept(t *prob.Trace, n int) float64 {
 	}
 	return 0
 }
+
+//lift:exact Sticky // prob.Categorical
+func sticky(t *prob.Trace, n int) int {
+	regime := 0
+	for range n {
+		if t.Flip(0.25) {
+			regime = t.IntN(3)
+		}
+	}
+	return regime
+}
+
+//lift:exact FewLow // prob.Categorical
+func fewLow(t *prob.Trace) int {
+	low := 0
+	for range 3 {
+		if t.Draw(distuv.Uniform{Min: 0, Max: 2}) < 1 {
+			low++
+		}
+		t.Require(low < 3)
+	}
+	return low
+}

@@ -83,3 +83,8 @@ func TestTheTurnThatEndsALoopIsDrawn(t *testing.T) {
 	probtest.Agree(t, second, Second, 6)
 	probtest.Agree(t, accept, Accept, 3)
 }
+
+func TestStatesThatDrawsSet(t *testing.T) {
+	check.Of(Sticky(2)).Is(t, 1-0.75*0.75, unknown, 0)
+	check.Of(FewLow()).Is(t, 9.0/7, unknown, math.Log(7.0/8))
+}
