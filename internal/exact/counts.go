@@ -133,16 +133,18 @@ func (s *solver) asWorlds(fs []factor, p plate) ([]factor, []*term.Term) {
 	made, i := map[*term.Term]*term.Term{}, s.Element("i", s.Population(term.Range, p.size))
 	for _, f := range s.open(fs) {
 		draws := drawsIn(f, p.members...)
-		if slices.ContainsFunc(draws, func(draw *term.Term) bool { return len(draw.Args) > 2 }) || f.weight.Op != term.Exists && holds(f.weight, term.Exists) {
-			s.refuse(f.site(), "draws from loops within loops are added up; make it one loop")
-		} else if slices.ContainsFunc(p.members, func(x *term.Term) bool {
+		steersChain := func(x *term.Term) bool {
 			return term.Find(s.weight(f), x, func(t *term.Term) bool { return t.Op == term.Iterate }) != nil
-		}) {
+		}
+		switch {
+		case slices.ContainsFunc(draws, func(draw *term.Term) bool { return len(draw.Args) > 2 }) || f.weight.Op != term.Exists && holds(f.weight, term.Exists):
+			s.refuse(f.site(), "draws from loops within loops are added up; make it one loop")
+		case slices.ContainsFunc(p.members, steersChain):
 			s.refuse(f.site(), "the draws of %s are added up, and also steer a state from turn to turn", s.latents[p.members[0]].name)
-		} else if f.weight.Op == term.Exists && slices.Contains(p.members, variableOf(f.weight.Args[0])) {
+		case f.weight.Op == term.Exists && slices.Contains(p.members, variableOf(f.weight.Args[0])):
 			draw := f.weight.Args[0]
 			made[draw.Args[0]] = s.Or(cmp.Or(made[draw.Args[0]], s.False), s.ever(factor{f.over, s.And(f.when, s.Eq(draw.Args[1], i)), s.Never}))
-		} else {
+		default:
 			all = append(all, f)
 		}
 	}

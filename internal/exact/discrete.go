@@ -97,11 +97,12 @@ func (s *solver) ratioOf(log algebra.Series, x *term.Term) (r ratio, ok bool) {
 	r.c = s.One
 	var rising []*term.Term // the falling factors that are below the line
 	for _, u := range log {
-		if u.When != s.True {
+		switch {
+		case u.When != s.True:
 			return r, false
-		} else if u.Shape == s.One {
+		case u.Shape == s.One:
 			continue
-		} else if u.Shape == s.AsReal(x) {
+		case u.Shape == s.AsReal(x):
 			r.c = s.Exp(u.Coef)
 			continue
 		}

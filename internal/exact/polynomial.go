@@ -30,7 +30,7 @@ func (s *solver) mixedFit(x *term.Term) func(frame, bool) *term.Term {
 		var factors []raised
 		f.log = slices.DeleteFunc(slices.Clone(f.log), func(u algebra.Summand) bool {
 			r, ok := s.asRaised(u, f.z)
-			if ok = ok && !s.Same(u.Shape, logZ) && !(bounded && s.Same(u.Shape, logRest)); ok {
+			if ok = ok && !s.Same(u.Shape, logZ) && (!bounded || !s.Same(u.Shape, logRest)); ok {
 				factors = append(factors, r)
 			}
 			return ok

@@ -33,7 +33,8 @@ type fit struct {
 func (s *solver) integrate(fs []factor, x *term.Term, again task) *term.Term {
 	forbidding, weights := partition(slices.DeleteFunc(slices.Clone(fs), func(f factor) bool { return f.weight.Op == term.Exists }), s.forbids)
 	support := s.supportOf(forbidding, x)
-	for _, f := range support.unsolved {
+	if len(support.unsolved) > 0 {
+		f := support.unsolved[0]
 		atoms := slices.DeleteFunc(term.Atoms(f.when), func(atom *term.Term) bool { return !atom.Uses(x) })
 		if !f.inLoop() && len(atoms) == 1 {
 			isInner := func(t *term.Term) bool { return t != atoms[0] && isInequality(t) && s.isFree(t, atoms[0]) }

@@ -55,7 +55,9 @@ func (p *planner) joinsPass(t *term.Term) bool {
 	plain := readsData(body, x) && !body.Is(term.Looping|term.Partial) && !slices.ContainsFunc(outer, (*term.Term).IsWorld)
 	term.Walk(body, func(u *term.Term) bool {
 		comparesReals := u.Kind() == term.Bool && u.Op != term.If && len(u.Args) > 0 && u.Args[0].Kind() == term.Real
-		plain = plain && !(comparesReals && u.Uses(x)) && !(isIntTest(u) && u.Uses(outer...) && u.Uses(x))
+		if u.Uses(x) && (comparesReals || isIntTest(u) && u.Uses(outer...)) {
+			plain = false
+		}
 		return plain
 	})
 	switch {
