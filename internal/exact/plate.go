@@ -123,6 +123,8 @@ func (s *solver) outOfLoop(fs []factor, draws []*term.Term, x *term.Term, dead d
 			moves = append(moves, func() *term.Term { return s.outOfTotals(fs, draws, p) })
 		}
 		return s.first(moves...)
+	case named != nil && holds(named, term.Drawn):
+		s.refuse(s.Site, "other draws of the loop choose the turn in which %s is read", s.latents[x].name)
 	case named != nil:
 		peeled, copies := s.peel(own, p, named)
 		return s.search(append(rest, peeled...), slices.Concat(draws, copies), dead)

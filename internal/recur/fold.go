@@ -75,7 +75,7 @@ func (s *solver) solve(r recurrence) func(n *term.Term) *term.Term {
 		return s.solveBool(r)
 	}
 	if c, ok := s.changeOf(fold{}, r.old, r.next); ok {
-		return s.lastWrite(fold{}, r, c)
+		return s.overwritten(fold{}, r, c)
 	}
 	for _, op := range monoids[r.old.Kind()] {
 		if after := s.solveWith(fold{Monoid: term.Monoid{Op: op}}, r); after != nil {
@@ -109,11 +109,10 @@ func (s *solver) solveWith(f fold, r recurrence) func(n *term.Term) *term.Term {
 		if r.old.Kind() == term.Real {
 			after = s.absorbing(f, r, c)
 		}
-	case c.by != nil && (f.Op != term.Invalid || s.Assume(c.by, c.resets).Uses(s.index)) &&
-		term.Find(c.resets, s.index, func(t *term.Term) bool { return t.Op == term.Drawn }) != nil:
-		return nil // a model's chain can be solved, and a random last turn cannot
 	default:
-		after = s.lastWrite(f, r, c)
+		if after = s.overwritten(f, r, c); after == nil {
+			return nil
+		}
 	}
 	return func(n *term.Term) *term.Term { return wrap(after(n)) }
 }
@@ -129,6 +128,16 @@ func (s *solver) combine(f fold, init, all *term.Term) *term.Term {
 		init = s.mustBeFinite(init)
 	}
 	return s.Combine(f.Monoid, init, all)
+}
+
+// overwritten is lastWrite, but returns nil if a model's draws choose the turn that
+// counts. That is left to be a chain, which can be integrated turn by turn.
+func (s *solver) overwritten(f fold, r recurrence, c change) func(n *term.Term) *term.Term {
+	isRandom := term.Find(c.resets, s.index, func(t *term.Term) bool { return t.Op == term.Drawn }) != nil
+	if isRandom && c.by != nil && (f.Op != term.Invalid || s.Assume(c.by, c.resets).Uses(s.index)) {
+		return nil
+	}
+	return s.lastWrite(f, r, c)
 }
 
 // lastWrite solves a recurrence in which some turns discard the old value.
@@ -305,9 +314,9 @@ func (s *solver) solveBool(r recurrence) func(n *term.Term) *term.Term {
 	case ifTrue == s.Not(ifFalse):
 		return with(term.Xor, ifFalse)
 	case s.Implies(ifFalse, ifTrue):
-		return s.lastWrite(fold{}, r, change{resets: s.Eq(ifTrue, ifFalse), by: ifFalse})
+		return s.overwritten(fold{}, r, change{resets: s.Eq(ifTrue, ifFalse), by: ifFalse})
 	}
-	return s.lastWrite(fold{Monoid: term.Monoid{Op: term.Xor}}, r, change{resets: s.Eq(ifTrue, ifFalse), by: ifFalse})
+	return s.overwritten(fold{Monoid: term.Monoid{Op: term.Xor}}, r, change{resets: s.Eq(ifTrue, ifFalse), by: ifFalse})
 }
 
 // findUserFold solves the variables, v among them, that are the fields of one
