@@ -176,7 +176,10 @@ func (g *function) advance(olds, nexts []*term.Term) {
 	var left, right, stores []jen.Code
 	for i, next := range nexts {
 		old := g.values[olds[i]]
-		if next.Op == term.Update {
+		if next == olds[i] { // vet would report the assignment
+			stores = append(stores, jen.Id("_").Op("=").Add(old.code))
+			continue
+		} else if next.Op == term.Update {
 			stores = append(stores, g.stores(old, next.Args[1:])...)
 			continue
 		}

@@ -17,7 +17,7 @@ func byIntercept(t *prob.Trace) float64 {
 	return x
 }
 
-//lift:exact BySlope // prob.Law
+//lift:exact BySlope // prob.Mixture
 func bySlope(t *prob.Trace) float64 {
 	x, y := t.Draw(unit), t.Draw(unit)
 	t.Given(y/x, 2)
